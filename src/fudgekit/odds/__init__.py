@@ -1,0 +1,1 @@
+"""Exact chances, found by running the rules on every face."""

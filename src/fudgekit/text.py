@@ -1,0 +1,83 @@
+"""Reading words as people type them, and repeating them safely."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from fudgekit.errors import FudgeError
+
+_PLAIN = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | {"＋": "+", "⁄": "/", "’": "'", "\u200b": "", "\ufeff": ""})
+_BIDI = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def plain(text: str) -> str:
+    """The text with ASCII minus signs, single spaces, and none at either end."""
+    return " ".join(text.translate(_PLAIN).split())
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal: case, spacing and Unicode composition aside."""
+    name = plain(name).casefold()
+    return name if name.isascii() else unicodedata.normalize("NFC", name)
+
+
+def slug(word: str) -> str:
+    """Like `fold`, for our own keywords, in which a space, a hyphen and an underscore are all one."""
+    return fold(word).replace("-", "_").replace(" ", "_")
+
+
+def printable(text: str) -> str:
+    """The text with nothing that a terminal would obey. Line breaks stay."""
+    if text.isprintable():
+        return text
+    return "".join(
+        "\ufffd" if char != "\n" and (char in _BIDI or unicodedata.category(char) in ("Cc", "Cs")) else char
+        for char in text.replace("\t", " ")
+    )
+
+
+def quoted(text: object) -> str:
+    """A user's text, short enough to repeat in a message."""
+    shown = printable(str(text)).replace("\n", " ")
+    return f'"{shown}"' if len(shown) <= 60 else f'"{shown[:57]}..."'
+
+
+def listed(words: Iterable[str], joint: str = "or") -> str:
+    """`a, b or c`."""
+    *rest, last = list(words) or ["nothing"]
+    return f"{', '.join(rest)} {joint} {last}" if rest else last
+
+
+def counted(count: object, noun: str, plural: str = "") -> str:
+    """`1 die`, `3 dice`."""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The choice that a misspelt word most likely meant."""
+    from difflib import get_close_matches
+
+    known = {fold(choice): choice for choice in choices}
+    found = get_close_matches(fold(word)[:100], known, 1, cutoff)
+    return known[found[0]] if found else None
+
+
+def hint(word: str, choices: Iterable[str]) -> str:
+    """The cure for an unknown word: the likely one, or else all of them."""
+    choices = list(choices)
+    if meant := nearest(word, choices):
+        return f"Did you mean {quoted(meant)}?"
+    if not choices:
+        return "There are none."
+    return f"Choose {listed(choices)}." if len(choices) <= 25 else f"Choose {', '.join(choices[:25])}, ..."
+
+
+def choose(word: str, choices: Iterable[str], what: str) -> str:
+    """The choice that `word` spells, in any letter case."""
+    choices = list(choices)
+    if word in choices:
+        return word
+    wanted = slug(word)
+    for choice in choices:
+        if slug(choice) == wanted:
+            return choice
+    raise FudgeError(f"Unknown {what} {quoted(word)}. {hint(word, choices)}")
