@@ -1,3 +1,39 @@
-"""Fudge and Fate under any house rule, with exact odds."""
+"""Fudge and Fate under any house rule, with exact odds.
+
+Every name here is imported on first use, so that `import fudgekit` costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from fudgekit._public import *  # noqa: F403
+
+_HOMES = {
+    "errors": "FudgeError IllegalMoveError LimitError",
+    "api.actions": "roll odds",
+    "api.races": "race race_odds",
+    "api.tables": "compare divide_shifts rating_for scale shift_time",
+    "chances.actions": "Odds",
+    "formats.rules_file": "load_rules",
+    "formats.telling": "explain",
+    "rules.rolls": "Roll",
+    "rules.ruleset": "Ruleset",
+    "rules.shifts": "Contender who_rolls",
+    "rules.traits": "Modifier parse_trait show_trait",
+}
+_HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOME_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'fudgekit' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"fudgekit.{_HOME_OF[name]}"), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

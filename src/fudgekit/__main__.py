@@ -1,0 +1,3 @@
+from fudgekit.cli import main
+
+main(prog_name="fudge")

@@ -1,0 +1,38 @@
+"""The public names, for type checkers. At run time `__init__` imports each on demand; a test keeps the two equal."""
+
+from fudgekit.api.actions import odds, roll
+from fudgekit.api.races import race, race_odds
+from fudgekit.api.tables import compare, divide_shifts, rating_for, scale, shift_time
+from fudgekit.chances.actions import Odds
+from fudgekit.errors import FudgeError, IllegalMoveError, LimitError
+from fudgekit.formats.rules_file import load_rules
+from fudgekit.formats.telling import explain
+from fudgekit.rules.rolls import Roll
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.shifts import Contender, who_rolls
+from fudgekit.rules.traits import Modifier, parse_trait, show_trait
+
+__all__ = [
+    "Contender",
+    "FudgeError",
+    "IllegalMoveError",
+    "LimitError",
+    "Modifier",
+    "Odds",
+    "Roll",
+    "Ruleset",
+    "compare",
+    "divide_shifts",
+    "explain",
+    "load_rules",
+    "odds",
+    "parse_trait",
+    "race",
+    "race_odds",
+    "rating_for",
+    "roll",
+    "scale",
+    "shift_time",
+    "show_trait",
+    "who_rolls",
+]

@@ -1,0 +1,96 @@
+"""Look-ups that need no dice."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+
+from fudgekit.api.setting import Rules, rules_of
+from fudgekit.chances.comparison import Profile, profile
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.files import naming
+from fudgekit.formats.rules_file import PRESETS, load_rules, override
+from fudgekit.rules import scale as chart
+from fudgekit.rules import shifts as shifting
+from fudgekit.rules.granularity import SYSTEMS
+from fudgekit.rules.numbers import parse_number
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import Trait, parse_trait
+from fudgekit.rules.variance import METHODS
+from fudgekit.text import fold, hint, quoted
+
+MOST_COMPARED = 16
+
+
+def scale(trait: Trait, *, scale: Trait = 0, rules: Rules = None) -> chart.ScaleRow:
+    """The Strength and Speed chart at a trait plus Scale. A plain number may be any fraction."""
+    rules = rules_of(rules)
+
+    def value(given: Trait) -> Fraction:
+        try:
+            return parse_number(given)
+        except FudgeError:
+            return parse_trait(rules, given)
+
+    return chart.scale_row(rules, value(trait) + value(scale))
+
+
+def rating_for(feat: str, *, rules: Rules = None) -> Fraction:
+    """The least trait plus Scale that lifts `"90 kg"`, runs 100 m in `"12 s"`, or reaches `"30 km/h"`."""
+    return chart.rating_for(rules_of(rules), feat)
+
+
+def shift_time(rung: str, shifts: int, *, longer: bool = False, rules: Rules = None) -> shifting.Timing:
+    """Move along the time track, one rung a shift."""
+    return shifting.shift_time(rules_of(rules), rung, int(parse_number(shifts)), longer=longer)
+
+
+def divide_shifts(
+    shifts: int,
+    *,
+    quality: int = 0,
+    time: int = 0,
+    stress: int = 0,
+    properties: Mapping[str, int] | None = None,
+    boxes: int = 0,
+    handed: int = 0,
+    base_time: str = "",
+    longer: bool = False,
+    rules: Rules = None,
+) -> shifting.Division:
+    """Divide shifts among quality, time, stress and a thing's properties and boxes, or hand a debt to the opponent."""
+    spending = shifting.Spending(
+        quality, time, stress, tuple((properties or {}).items()), boxes, handed, base_time, longer
+    )
+    return shifting.divide_shifts(rules_of(rules), shifts, spending)
+
+
+def _variant(rules: Ruleset, name: str) -> Ruleset:
+    if fold(name) in PRESETS or name.lower().endswith(".toml"):
+        return load_rules(name)
+    settings: dict[str, object] = {}
+    for part in map(fold, name.split("+")):
+        system, _, die = part.partition(":")
+        if part in map(fold, METHODS):
+            settings["dice"] = part
+        elif system in SYSTEMS and (not die or system == "polyhedral"):
+            settings["granularity.system"] = system
+            settings |= {"granularity.die": die.removeprefix("d")} if die else {}
+        else:
+            known = [*SYSTEMS, *METHODS, *PRESETS]
+            raise FudgeError(f"{quoted(part)} is not a system, a dice method or a preset. {hint(part, known)}")
+    return override(rules, settings)
+
+
+def compare(names: Iterable[str] = (), *, trait: Trait = 0, rules: Rules = None) -> dict[str, Profile]:
+    """Profile systems (`edge`, `polyhedral:8`), dice (`3d6`), both (`edge+3d6`), presets or rules files.
+
+    With no names, every system is profiled.
+    """
+    rules = rules_of(rules)
+    names = list(names) or list(SYSTEMS)
+    if len(names) > MOST_COMPARED:
+        raise LimitError(f"Compare at most {MOST_COMPARED} at a time.")
+    profiles = {}
+    for name, variant in [(name, _variant(rules, name)) for name in names]:
+        with naming(name):
+            profiles[name] = profile(variant, parse_trait(variant, trait))
+    return profiles

@@ -1,0 +1,77 @@
+"""The flags that describe an action, for `roll` and `odds` alike."""
+
+from functools import wraps
+from typing import Any
+
+import click
+
+from fudgekit.api.requests import SITUATIONAL, Side
+from fudgekit.cli.options import Callback, Decorator, pairs, together
+
+_SIDE = {
+    "mod": ("M", True, 'A modifier, with any label: "+1/3 fine rapier". Repeatable.'),
+    "hidden": ("M", True, "A modifier that the player does not know of. Repeatable."),
+    "advantage": (
+        "A",
+        True,
+        '"good shoes" breaks ties; "high ground: +1" adds; ", Good vs Fair" makes it take a roll.',
+    ),
+    "pitfall": ("P", True, 'Like an advantage, but it subtracts: "mud: -1, Good vs Fair" is avoided by the roll.'),
+    "trait": ("NAME=TRAIT", True, "Another trait, for tie breakers, advantages and pitfalls. Repeatable."),
+    "scale": ("N", False, "Scale. It adds to the trait, or in an attack to ODF and DDF."),
+    "edge": ("FACE", False, "The Edge die, fixed for the scene at +, 0 or -."),
+}
+
+
+def _side_options(prefix: str) -> Decorator:
+    return together(
+        *(
+            click.option(
+                f"--{prefix}{flag}",
+                metavar=metavar,
+                multiple=many,
+                help=f"The opponent's --{flag}." if prefix else text,
+            )
+            for flag, (metavar, many, text) in _SIDE.items()
+        )
+    )
+
+
+def _take_side(flags: dict[str, Any], prefix: str) -> Side:
+    own = {flag: flags.pop(prefix + flag) for flag in _SIDE}
+    return Side(
+        modifiers=own["mod"],
+        hidden=own["hidden"],
+        advantages=own["advantage"],
+        pitfalls=own["pitfall"],
+        traits=pairs(own["trait"], "NAME=TRAIT"),
+        scale=own["scale"],
+        edge=own["edge"],
+    )
+
+
+def _reading_request(callback: Callback) -> Callback:
+    @wraps(callback)
+    def read(what: tuple[str, ...], **flags: Any) -> Any:
+        request: dict[str, Any] = {**_take_side(flags, ""), "against": _take_side(flags, "opponent_")}
+        for key in ("difficulty", "opponent", "round", "odf", "ddf", "skill", "time", "longer"):
+            request[key] = flags.pop(key)
+        return callback(what=" ".join(what) if what else SITUATIONAL, request=request, **flags)
+
+    return read
+
+
+action_options = together(
+    click.argument("what", nargs=-1),
+    click.option("--difficulty", metavar="TRAIT", help="The level to reach."),
+    click.option("--opponent", metavar="TRAIT", help="The opposing trait, or dice notation."),
+    _side_options(""),
+    click.option("--round", type=int, default=1, metavar="N", help="The round, which half levels depend on."),
+    click.option("--odf", metavar="V", help="The actor's offensive damage factor."),
+    click.option("--ddf", metavar="V", help="The opponent's defensive damage factor."),
+    click.option("--skill", metavar="NAME", help='Tell the result as a challenge: "Good driving".'),
+    click.option("--time", metavar="RUNG", help='The roll is all about time, and usually takes this: "an hour".'),
+    click.option("--longer", is_flag=True, help="With --time, the actor wants it to last."),
+    _side_options("opponent-"),
+    _reading_request,
+)

@@ -1,0 +1,112 @@
+"""`fudge race`."""
+
+from collections.abc import Iterable
+
+import click
+
+from fudgekit.api.races import Race, race, race_odds
+from fudgekit.api.requests import Side
+from fudgekit.cli.options import Command, pairs, rules_options, seed_option, split_pair
+from fudgekit.cli.output import bars, chance_words, emit, say, table
+from fudgekit.dice.source import RecordedDice
+from fudgekit.errors import FudgeError
+from fudgekit.formats.telling import show_breaker, show_draw, show_modifier
+from fudgekit.rules.performance import features_met
+from fudgekit.rules.races import Finish, race_method
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.scale import scale_row
+from fudgekit.rules.traits import Modifier, show_trait
+from fudgekit.text import choose, counted
+
+
+def _sides(names: Iterable[str], flags: dict[str, tuple[str, ...]]) -> dict[str, Side]:
+    own: dict[str, dict[str, list[str]]] = {name: {flag: [] for flag in flags} for name in names}
+    for flag, texts in flags.items():
+        for text in texts:
+            if flag in ("advantage", "pitfall") and "=" not in text:
+                runners, value = list(own), text
+            else:
+                name, value = split_pair(text, f"--{flag} RUNNER=VALUE")
+                runners = [choose(name, own, "runner")]
+            for runner in runners:
+                own[runner][flag].append(value)
+    return {
+        name: Side(
+            modifiers=given["mod"],
+            advantages=given["advantage"],
+            pitfalls=given["pitfall"],
+            traits=pairs((text.replace(":", "=", 1) for text in given["trait"]), "--trait RUNNER=NAME:TRAIT"),
+            scale=given["scale"][-1] if given["scale"] else None,
+            edge=given["edge"][-1] if given["edge"] else None,
+        )
+        for name, given in own.items()
+    }
+
+
+def _measure(rules: Ruleset, finish: Finish, show: str | None) -> str:
+    if show is None:
+        return ""
+    row = scale_row(rules, finish.value)
+    return f"{row.dash_s:.2f} s" if show == "times" else f"{row.press_lb} lb, {row.press_kg} kg"
+
+
+def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
+    runner = next(runner for runner in run.runners if runner.name == finish.name)
+    parts = [show_trait(rules, runner.trait), *(show_modifier(rules, modifier) for modifier in runner.modifiers)]
+    for feature in features_met(RecordedDice(run.draws), rules, runner):
+        parts.append(
+            feature.name if feature.effect is None else show_modifier(rules, Modifier(feature.effect, feature.name))
+        )
+    parts += [show_draw(draw) for draw in run.draws if draw.who == runner.name]
+    parts += [f"Edge die fixed at {runner.edge:+}"] if runner.edge is not None else []
+    return ", ".join(parts + ([f"placed by {show_breaker(finish.broken_by)}"] if finish.broken_by else []))
+
+
+@click.command("race", cls=Command)
+@click.argument("runners", nargs=-1, required=True, metavar="NAME=TRAIT...")
+@click.option("--odds", is_flag=True, help="Give each runner's exact chance of winning instead.")
+@click.option("--show", type=click.Choice(["times", "weights"], False), help="Add 100 m times, or weights pressed.")
+@click.option("--mod", multiple=True, metavar="RUNNER=M", help='A modifier: "Ann=+1/3 spikes". Repeatable.')
+@click.option("--advantage", multiple=True, metavar="[RUNNER=]A", help="As in roll, for one runner or for all.")
+@click.option("--pitfall", multiple=True, metavar="[RUNNER=]P", help='As in roll: "mud: -1, Agility vs Fair".')
+@click.option("--trait", multiple=True, metavar="RUNNER=NAME:TRAIT", help="Another trait: Ann=Agility:Good.")
+@click.option("--scale", multiple=True, metavar="RUNNER=N", help="A runner's Scale.")
+@click.option("--edge", multiple=True, metavar="RUNNER=FACE", help="A runner's fixed Edge die.")
+@click.option("--dice", multiple=True, metavar="FACES", help="Real dice, once for each runner, in order.")
+@seed_option
+@rules_options
+def command(
+    runners: tuple[str, ...],
+    odds: bool,
+    show: str | None,
+    dice: tuple[str, ...],
+    seed: int | None,
+    rules: Ruleset,
+    as_json: bool,
+    **flags: tuple[str, ...],
+) -> None:
+    """Rank competitors in a task of negligible variance."""
+    traits = pairs(runners, "NAME=TRAIT")
+    sides = _sides(traits, flags)
+    if odds:
+        if dice or show:
+            raise FudgeError("--odds covers every way that the dice can fall. Leave out --dice and --show.")
+        chances = race_odds(traits, sides=sides, rules=rules)
+        if as_json:
+            emit(chances)
+        else:
+            bars(dict(sorted(chances.win.items(), key=lambda item: -item[1])))
+            say(f"First place is shared: {chance_words(chances.tie)}")
+        return
+    if dice and len(dice) != len(traits):
+        raise FudgeError(
+            f"There are {counted(len(traits), 'runner')} and {len(dice)} --dice. Give one for each runner."
+        )
+    run = race(traits, sides=sides, dice=dict(zip(traits, dice, strict=False)), rules=rules, seed=seed)
+    rows = [(f, show_trait(rules, f.value), _measure(rules, f, show)) for f in run.finishes]
+    if as_json:
+        results = {f.name: {"value": f.value, "name": name, "measure": measure or None} for f, name, measure in rows}
+        emit({"places": run.places, "method": race_method(rules), "results": results, "dice": run.draws})
+    else:
+        cells = [(f.place, f.name, f"{name}  {measure}".strip(), _reasons(rules, run, f)) for f, name, measure in rows]
+        table([""] * 4, cells, "r")

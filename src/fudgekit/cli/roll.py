@@ -1,0 +1,92 @@
+"""`fudge roll`."""
+
+import click
+
+from fudgekit.api.actions import roll
+from fudgekit.api.requests import Request
+from fudgekit.cli.action_options import action_options
+from fudgekit.cli.options import Command, rules_options, seed_option
+from fudgekit.cli.output import emit, headline, say
+from fudgekit.errors import LimitError
+from fudgekit.formats import telling
+from fudgekit.rules.rolls import Roll, without_secrets
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import show_result
+
+
+def _fields(rolled: Roll) -> dict[str, object]:
+    rules, action, result = rolled.rules, rolled.action, rolled.result
+    fields: dict[str, object] = {
+        "level": rolled.level,
+        "value": rolled.value,
+        "name": rolled.name,
+        "modifiers": rolled.modifiers,
+        "dice": rolled.draws,
+    }
+    if result.outcome:
+        fields |= {"degree": result.degree, "outcome": result.outcome}
+    if result.outcome and rules.contest.style:
+        fields["style"] = result.style
+    if action.opponent and (theirs := result.opponent):
+        fields["broken_by"] = result.broken_by or None
+        fields["opponent"] = {
+            "level": theirs.level,
+            "value": str(theirs.value),
+            "name": show_result(rules, theirs.value),
+            "modifiers": rolled.modifiers_of(action.opponent),
+        }
+    if action.attack:
+        fields |= {"damage": rolled.damage, "wound": rolled.wound}
+    if result.timing:
+        fields |= {"time": result.timing.time, "spare": result.timing.spare}
+    if rules.contest.criticals:
+        fields["critical"] = rolled.critical
+    if rolled.colour:
+        fields["colour"] = rolled.colour
+    if action.actor.skill:
+        fields["told"] = rolled.told
+    if any(modifier.hidden for modifier in rolled.modifiers):
+        fields["player_sees"] = without_secrets(rolled).name
+    return fields
+
+
+def _chance(rolled: Roll) -> str:
+    if rolled.outcome is None or rolled.action.time:
+        return ""
+    from fudgekit.chances.actions import Odds
+
+    try:
+        odds = Odds(rolled.rules, rolled.action)
+    except LimitError:
+        return ""  # A roll is still an answer when its odds are out of reach.
+    chance = telling.percent(odds.win + odds.success)
+    if rolled.outcome in ("win", "success"):
+        return f"(the chance was {chance})"
+    return f"(the chance {'to win' if rolled.action.opponent else 'to succeed'} was {chance})"
+
+
+@click.command("roll", cls=Command)
+@action_options
+@click.option("--dice", metavar="FACES", help='Real dice, typed in: "++-0", "3,3,6", or "++-0 +" with an extra die.')
+@click.option("--opponent-dice", metavar="FACES", help="The opponent's real dice.")
+@seed_option
+@rules_options
+def command(
+    what: str,
+    request: Request,
+    dice: str | None,
+    opponent_dice: str | None,
+    seed: int | None,
+    rules: Ruleset,
+    as_json: bool,
+) -> None:
+    """Resolve an action, and explain it.
+
+    WHAT is a trait (Good+, "Fair [5]", 2) or dice notation (4dF+2). Without one, it is a situational roll.
+    """
+    rolled = roll(what, rules=rules, dice=dice, opponent_dice=opponent_dice, seed=seed, **request)
+    if as_json:
+        emit(_fields(rolled))
+        return
+    headline(telling.answer(rolled), f"{telling.verdict(rolled)}  {_chance(rolled)}", rolled.colour)
+    say(*telling.workings(rolled))

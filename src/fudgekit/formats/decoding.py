@@ -1,0 +1,165 @@
+"""Turning hand-written tables into typed values, with errors that name the key and the likely cure.
+
+msgspec's own conversion is strict about letter case, cannot layer one table over another, and suggests nothing.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+from msgspec import NODEFAULT, Meta, Struct, to_builtins
+
+from fudgekit.errors import FudgeError
+from fudgekit.formats.files import naming
+from fudgekit.rules.numbers import parse_number
+from fudgekit.text import choose, fold, hint, nearest, quoted, slug
+
+S = TypeVar("S", bound=Struct)
+Readers = Mapping[str, Callable[[Any], Any]]
+"""How to read each type that is annotated with a tag, such as `Annotated[int, "level"]`."""
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def decode(kind: type[S], data: object, readers: Readers, base: S | None = None, path: str = "") -> S:
+    """Build `kind` from a table. Keys that the table leaves out come from `base`, or else from the defaults."""
+    if not isinstance(data, Mapping):
+        keys = ", ".join(kind.__struct_fields__)
+        raise FudgeError(f"{path or 'This'} must be a table, not {quoted(data)}. Its keys are {keys}.")
+    types = kind.__annotations__
+    values = {field: getattr(base, field) for field in types} if base is not None else {}
+    seen = set()
+    for key, value in data.items():
+        field = key if key in types else slug(key)
+        if field not in types:
+            raise _unknown_key(kind, key, path)
+        if field in seen and not isinstance(value, Mapping):
+            raise FudgeError(f"{_join(path, field)} is given twice. Keep one of them.")
+        seen.add(field)
+        values[field] = _value(types[field], value, readers, values.get(field), _join(path, field))
+    required = len(types) - len(kind.__struct_defaults__)
+    for field, default in zip(types, (NODEFAULT,) * required + kind.__struct_defaults__, strict=True):
+        if default is NODEFAULT and field not in values:
+            raise FudgeError(f"{_join(path, field)} is missing. Add it.")
+    return kind(**values)
+
+
+def to_data(value: object) -> Any:
+    """Plain JSON types, with fractions as text."""
+    return to_builtins(value, enc_hook=str)
+
+
+def is_struct(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Struct)
+
+
+def all_keys(kind: type[Struct], path: str = "") -> Iterator[str]:
+    for field, inner in kind.__annotations__.items():
+        if is_struct(inner):
+            yield from all_keys(inner, _join(path, field))
+        else:
+            yield _join(path, field)
+
+
+def _join(path: str, key: str) -> str:
+    return f"{path}.{key}" if path else key
+
+
+def _unknown_key(kind: type[Struct], key: str, path: str) -> FudgeError:
+    deeper = [known for known in all_keys(kind, path) if known.endswith(f".{slug(key)}")]
+    meant = nearest(key, kind.__struct_fields__)
+    guess = deeper[0] if deeper else _join(path, meant) if meant else None
+    cure = f"Did you mean {guess}?" if guess else hint(key, kind.__struct_fields__)
+    return FudgeError(f"Unknown key {quoted(_join(path, key))}. {cure}")
+
+
+def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str) -> Any:
+    origin, args = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):
+        if value is None or value is False or (isinstance(value, str) and fold(value) in ("", "none", "unset")):
+            return None
+        return _value(next(arg for arg in args if arg is not NoneType), value, readers, base, path)
+    if origin is Annotated:
+        return _annotated(args[0], args[1], value, readers, base, path)
+    if origin is tuple:
+        items = value if isinstance(value, list | tuple) else _split(value) if isinstance(value, str) else [value]
+        return tuple(_value(args[0], item, readers, None, path) for item in items)
+    if origin is dict:
+        return _table(args[1], value, readers, base or {}, path)
+    if is_struct(kind):
+        return decode(kind, value, readers, base, path)
+    try:
+        return choose(_word(value, args), args, "value") if origin is Literal else _scalar(kind, value)
+    except FudgeError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def _word(value: object, choices: tuple[str, ...]) -> str:
+    return "off" if value is False and "off" in choices else str(value)
+
+
+def _split(text: str) -> list[str]:
+    """A list given as bare text, as in `--set contest.tie_breakers=sign,skill`."""
+    return [item.strip(" \"'") for item in text.strip("[] ").split(",") if item.strip()]
+
+
+def _annotated(kind: Any, note: object, value: Any, readers: Readers, base: Any, path: str) -> Any:
+    if isinstance(note, Meta):
+        result = _value(kind, value, readers, base, path)
+        _check_bounds(note, result, path)
+        return result
+    with naming(path):
+        if isinstance(note, str):
+            return readers[note](value)
+        assert isinstance(note, Mapping)
+        return choose(str(value), note, "value")
+
+
+def _table(kind: Any, value: Any, readers: Readers, base: dict[str, Any], path: str) -> dict[str, Any]:
+    """Entries are laid over the base's, and `false` removes one."""
+    if not isinstance(value, Mapping):
+        raise FudgeError(f"{path} must be a table, such as {{ name = value }}, not {quoted(value)}.")
+    table = dict(base)
+    spelt = {fold(name): name for name in table}
+    for given, item in value.items():
+        name = spelt.get(fold(given), str(given))
+        if item is False:
+            table.pop(name, None)
+        else:
+            table[name] = _value(kind, item, readers, table.get(name), _join(path, name))
+    return table
+
+
+def _scalar(kind: type, value: Any) -> Any:
+    if kind is str:
+        if not isinstance(value, str):
+            raise FudgeError(f"{quoted(value)} must be text. Put it in quotes.")
+        return value.strip()
+    if kind is bool:
+        if (truth := _TRUTHS.get(fold(str(value)))) is None:
+            raise FudgeError(f"{quoted(value)} must be true or false.")
+        return truth
+    if type(value) is int and kind is int and abs(value) < 10_000:
+        return value
+    number = parse_number(value)
+    if kind is Fraction:
+        return number
+    if number.denominator != 1:
+        raise FudgeError(f"{quoted(value)} must be a whole number.")
+    return int(number)
+
+
+def _check_bounds(meta: Meta, value: Any, path: str) -> None:
+    if isinstance(value, tuple | str | dict):
+        unit = "characters" if isinstance(value, str) else "entries"
+        if len(value) < (meta.min_length or 0):
+            raise FudgeError(f"{path} cannot be empty.")
+        if meta.max_length is not None and len(value) > meta.max_length:
+            raise FudgeError(f"{path} may have at most {meta.max_length:,} {unit}.")
+    elif meta.ge is not None and value < meta.ge:
+        raise FudgeError(f"{path} must be at least {meta.ge}, not {value}.")
+    elif meta.gt is not None and value <= meta.gt:
+        raise FudgeError(f"{path} must be more than {meta.gt}, not {value}.")
+    elif meta.le is not None and value > meta.le:
+        raise FudgeError(f"{path} must be at most {meta.le}, not {value}.")

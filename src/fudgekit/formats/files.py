@@ -1,0 +1,115 @@
+"""Reading text files as people really save them, and writing them without loss."""
+
+import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.text import printable
+
+FilePath = str | os.PathLike[str]
+
+LARGEST_FILE = 1_000_000
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put the file, line or trait at fault in front of any error raised within."""
+    try:
+        yield
+    except FudgeError as error:
+        raise type(error)(f"{printable(str(place))}: {error}") from None
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if data.count(0) * 4 > len(data):
+        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "cp1252"
+    return "utf-8"
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line ends."""
+    if len(data) > LARGEST_FILE:
+        raise LimitError(f"The file is larger than the limit of {LARGEST_FILE // 1_000_000} MB. Is it the right one?")
+    try:
+        text = data.decode(_encoding(data)).rstrip("\x1a\x00")
+    except UnicodeDecodeError:
+        text = "\x00"
+    if "\x00" in text:
+        raise FudgeError("This is not a text file. Save it as plain text, in UTF-8.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_bytes(path: FilePath, most: int = LARGEST_FILE) -> bytes:
+    """At most one byte more than `most`, so that an oversized file is never held whole."""
+    try:
+        with open(path, "rb") as file:
+            return file.read(most + 1)
+    except FileNotFoundError:
+        raise FudgeError("There is no such file. Check the name and the folder.") from None
+    except (OSError, ValueError) as error:
+        raise FudgeError(f"The file cannot be read: {getattr(error, 'strerror', error)}.") from None
+
+
+def read_text(path: FilePath) -> str:
+    return decode_text(read_bytes(path))
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise LimitError("The TOML is nested too deeply.") from None
+    except ValueError as error:
+        cure = 'Write one key = value a line, with text in straight quotes: Fencing = "Good".'
+        if "overwrite" in str(error) or "twice" in str(error):
+            cure = "A key or a [section] appears twice. Keep one of them."
+        elif any(quote in text for quote in "“”"):
+            cure = 'If that line has curly quotes, replace them with straight ones (").'
+        raise FudgeError(f"This is not valid TOML: {printable(str(error))[:200]}. {cure}") from None
+
+
+def write_file(path: FilePath, content: str | bytes, *, replace: bool = True) -> None:
+    """Write the whole file or nothing: a crash or a full disk leaves the old one as it was."""
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with naming(os.fspath(path)):
+        if not replace and os.path.lexists(path):
+            raise FudgeError("This file already exists. Choose another name, or add --force to replace it.")
+        target = os.path.realpath(path)
+        draft = os.path.join(os.path.dirname(target), f".fudge-{os.urandom(6).hex()}.tmp")
+        try:
+            if os.path.exists(path) and not os.path.isfile(path):
+                with open(path, "wb") as stream:  # A pipe or a device is written to, never replaced.
+                    stream.write(data)
+                return
+            if os.path.exists(target) and not os.access(target, os.W_OK):
+                raise FudgeError("The file is read-only. Nothing was changed.")
+            with open(draft, "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if os.path.exists(target):
+                os.chmod(draft, os.stat(target).st_mode)
+            os.replace(draft, target)
+        except OSError as error:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise FudgeError(f"The file cannot be written: {error.strerror}. Nothing was changed.") from None

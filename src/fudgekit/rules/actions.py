@@ -1,0 +1,74 @@
+"""Resolving an action: alone, against a difficulty, or against an opponent."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+from fudgekit.dice.source import Dice
+from fudgekit.rules.actors import Actor
+from fudgekit.rules.damage import damage
+from fudgekit.rules.performance import Performance, perform, perform_situation
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.shifts import Timing, shift_time
+from fudgekit.rules.ties import Verdict, judge
+
+Outcome = Literal["success", "failure", "win", "tie", "loss"]
+_OPPOSED: dict[int, Outcome] = {1: "win", 0: "tie", -1: "loss"}
+_UNOPPOSED: dict[int, Outcome] = {1: "success", 0: "tie", -1: "failure"}
+
+
+class Action(Struct, frozen=True):
+    actor: Actor
+    opponent: Actor | None = None
+    difficulty: Fraction | None = None
+    round: int = 1
+    attack: tuple[Fraction, Fraction] | None = None
+    """The actor's ODF and the target's DDF, if winning deals damage."""
+    situational: bool = False
+    time: str = ""
+    """The usual time taken, in a roll that is all about time."""
+    longer: bool = False
+
+
+class Result(Struct, frozen=True):
+    actor: Performance
+    opponent: Performance | None = None
+    degree: int | None = None
+    outcome: Outcome | None = None
+    style: bool = False
+    broken_by: str = ""
+    damage: int | None = None
+    timing: Timing | None = None
+
+
+def against_difficulty(rules: Ruleset, level: int, difficulty: Fraction) -> Verdict:
+    degree = level - rules.level(difficulty)
+    lead = -1 if degree < 0 else 1 if degree or rules.contest.bare_success else 0
+    return Verdict(lead, degree, degree)
+
+
+def resolve(dice: Dice, rules: Ruleset, action: Action) -> Result:
+    actor, opponent = action.actor, action.opponent
+    if action.situational:
+        mine = dice.part(perform_situation, rules, actor)
+    else:
+        mine = dice.part(perform, rules, actor, action.round)
+    theirs = None
+    if opponent is not None:
+        theirs = dice.part(perform, rules, opponent, action.round, rules.contest.rollers == "both")
+        verdict = judge(dice, rules, actor, mine, opponent, theirs)
+        outcome = _OPPOSED[verdict.lead]
+    elif action.difficulty is not None:
+        verdict = against_difficulty(rules, mine.level, action.difficulty)
+        outcome = _UNOPPOSED[verdict.lead]
+    else:
+        return Result(mine)
+    dealt = timing = None
+    if action.attack:
+        dealt = damage(rules, verdict, mine.level, *action.attack, opposed=opponent is not None)
+    if action.time:
+        timing = shift_time(rules, action.time, verdict.degree, longer=action.longer)
+        outcome = "win" if opponent else "success"
+    style = rules.contest.style is not None and verdict.degree >= rules.contest.style
+    return Result(mine, theirs, verdict.degree, outcome, style, verdict.broken_by, dealt, timing)

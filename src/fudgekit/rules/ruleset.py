@@ -1,0 +1,124 @@
+"""A campaign's house rules, as independent choices. `presets/fudge.toml` explains each key."""
+
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fudgekit.dice.die import Throw
+from fudgekit.errors import FudgeError
+from fudgekit.rules.granularity import SYSTEMS
+from fudgekit.rules.granularity.system import RaceMethod, System
+from fudgekit.rules.ladder import Ladder
+from fudgekit.rules.variance import Method, VarianceTables, variance_throw
+from fudgekit.text import fold
+
+Level = Annotated[int, "level"]
+"""A rules file may give it as a ladder word."""
+Count = Annotated[int, Meta(ge=0, le=1000)]
+Positive = Annotated[Fraction, Meta(gt=0, le=1000)]
+
+MOST_BOXES = 20
+
+
+class GranularityRules(Struct, frozen=True):
+    system: Annotated[str, SYSTEMS]
+    die: Annotated[int, Meta(ge=2, le=100)]
+    rounding: Literal["roll", "degree", "damage"]
+    edge_die: Literal["roll", "scene", "session", "adventure"]
+    quick: Literal["off", "nearest", "players"]
+
+
+class ContestRules(Struct, frozen=True):
+    rollers: Literal["both", "one"]
+    tie_breakers: Annotated[tuple[str, ...], Meta(max_length=12)]
+    tie_bonus: Annotated[int, Meta(ge=0, le=1)]
+    criticals: bool
+    bare_success: bool
+    style: Annotated[int, Meta(ge=1)] | None = None
+
+
+class RaceRules(Struct, frozen=True):
+    edge_dice: Annotated[int, Meta(ge=0, le=3)]
+    tenths_dice: Annotated[int, Meta(ge=1, le=4)]
+    method: RaceMethod | None = None
+
+
+class ScaleRules(Struct, frozen=True):
+    strength: Annotated[Fraction, Meta(gt=1, le=10)]
+    press_lb: Positive
+    speed: Annotated[Fraction, Meta(gt=1, le=10)]
+    dash_s: Positive
+
+
+class TimeRules(Struct, frozen=True):
+    track: Annotated[tuple[str, ...], Meta(min_length=1, max_length=100)]
+
+
+class WoundRules(Struct, frozen=True):
+    enabled: bool
+    rows: Annotated[tuple[str, ...], Meta(min_length=1, max_length=10)]
+    damage: tuple[Annotated[int, Meta(ge=1)], ...]
+    boxes: tuple[Annotated[int, Meta(ge=0, le=MOST_BOXES)], ...]
+    penalties: Annotated[tuple[int, ...], Meta(min_length=1)]
+    graze: bool
+    graze_rows: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        count = len(self.rows)
+        for key, table in (("damage", self.damage), ("boxes", self.boxes)):
+            if len(table) != count:
+                raise FudgeError(f"wounds.{key} needs {count} numbers, one for each of {', '.join(self.rows)}.")
+        for key, table in (("penalties", self.penalties), ("graze_rows", self.graze_rows)):
+            if len(table) > count:
+                raise FudgeError(f"wounds.{key} has more numbers than the {count} wound rows. Shorten it.")
+        for key, table in (("damage", self.damage), ("graze_rows", self.graze_rows)):
+            if any(low >= high for low, high in pairwise(table)):
+                raise FudgeError(f"wounds.{key} must rise from each row to the next.")
+        if len(set(map(fold, self.rows))) < count:
+            raise FudgeError("wounds.rows has the same name twice. Give each row its own.")
+
+
+class CombatRules(Struct, frozen=True):
+    minimum: Level | None = None
+
+
+class Ruleset(Struct, frozen=True, eq=False, dict=True):
+    """Compared and hashed by identity, so that it is a cheap cache key."""
+
+    name: str
+    dice: Method
+    ladder: Ladder
+    variance: VarianceTables
+    granularity: GranularityRules
+    contest: ContestRules
+    race: RaceRules
+    scale: ScaleRules
+    time: TimeRules
+    wounds: WoundRules
+    combat: CombatRules
+
+    @cached_property
+    def system(self) -> System:
+        return SYSTEMS[self.granularity.system](self.granularity.die)
+
+    @cached_property
+    def throw(self) -> Throw:
+        """The variance roll."""
+        return variance_throw(self.dice, self.variance)
+
+    @cached_property
+    def tie_breakers(self) -> tuple[str, ...]:
+        """The tie breakers in force, in order and folded."""
+        return tuple(dict.fromkeys(map(fold, self.system.first_breakers + self.contest.tie_breakers)))
+
+    @cached_property
+    def rounding(self) -> str:
+        """The rounding point of an action in which both sides roll."""
+        deferred = self.system.keeps_fraction and self.contest.rollers == "both"
+        return self.granularity.rounding if deferred else "roll"
+
+    def level(self, value: int | Fraction) -> int:
+        return value if type(value) is int else self.system.notation.level(value)
