@@ -13,7 +13,6 @@ from fudgekit.rules.ruleset import Ruleset
 class Profile(Struct, frozen=True):
     """How one set of rules treats a trait. Halves are averaged over an odd and an even round."""
 
-    rules: Ruleset
     trait: Fraction
     levels: dict[int, Fraction]
     mean: Fraction
@@ -28,6 +27,7 @@ class Profile(Struct, frozen=True):
     """What it adds to the chance of meeting a difficulty one level up."""
     step_win: Fraction
     """What it adds to the chance of beating an equal opponent."""
+    levels_after_step: dict[int, Fraction]
 
 
 def profile(rules: Ruleset, trait: Fraction) -> Profile:
@@ -43,11 +43,14 @@ def profile(rules: Ruleset, trait: Fraction) -> Profile:
 
     alone, alone_better = over_rounds(trait, None), over_rounds(trait + step, None)
     matched, matched_better = over_rounds(trait, rival), over_rounds(trait + step, rival)
-    possible = sorted({level for odds in alone for level in odds.levels})
-    levels = {level: Fraction(sum(odds.levels.get(level, 0) for odds in alone), period) for level in possible}
+
+    def spread_over(odds: list[Odds]) -> dict[int, Fraction]:
+        possible = sorted({level for one in odds for level in one.levels})
+        return {level: Fraction(sum(one.levels.get(level, 0) for one in odds), period) for level in possible}
+
+    levels = spread_over(alone)
     mean = average(alone, "mean")
     return Profile(
-        rules,
         trait,
         levels,
         mean,
@@ -57,4 +60,5 @@ def profile(rules: Ruleset, trait: Fraction) -> Profile:
         average(alone_better, "mean") - mean,
         average(alone_better, "success") - average(alone, "success"),
         average(matched_better, "win") - average(matched, "win"),
+        spread_over(alone_better),
     )

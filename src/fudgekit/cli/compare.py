@@ -3,7 +3,6 @@
 from fractions import Fraction
 
 import click
-from msgspec.structs import asdict
 
 from fudgekit.api.tables import compare
 from fudgekit.chances.comparison import Profile
@@ -14,6 +13,12 @@ from fudgekit.formats.telling import percent
 from fudgekit.rules.ruleset import Ruleset
 
 _FIGURES = ("mean", "spread", "tie", "step", "step_levels", "step_success", "step_win")
+_DISTRIBUTIONS = ("levels", "levels_after_step")
+
+
+def _by_level(series: dict[str, dict[int, Fraction]]) -> dict[int, list[Fraction]]:
+    levels = sorted({level for chances in series.values() for level in chances})
+    return {level: [chances.get(level, Fraction(0)) for chances in series.values()] for level in levels}
 
 
 def _summary(name: str, one: Profile) -> list[str]:
@@ -42,29 +47,29 @@ def command(names: tuple[str, ...], trait: str, plot: str | None, as_csv: bool, 
     """
     check_charts(as_json, as_csv, plot)
     profiles = compare(names, trait=trait, rules=rules)
-    levels = sorted({level for one in profiles.values() for level in one.levels})
-    chances = {level: [one.levels.get(level, Fraction(0)) for one in profiles.values()] for level in levels}
+    plain, stepped = ({name: getattr(one, key) for name, one in profiles.items()} for key in _DISTRIBUTIONS)
+    word = rules.ladder.name(0) if trait == "0" else trait
     if plot:
-        series = {name: one.levels for name, one in profiles.items()}
-        title = f"Results of a trait of {rules.ladder.name(0) if trait == '0' else trait}"
-        charts.plot(plot, title, "Result", series, {level: rules.ladder.name(level) for level in levels})
+        # Most systems agree on a whole trait, and differ only once it has a fraction.
+        alike = all(levels == next(iter(plain.values())) for levels in plain.values())
+        series = stepped if alike else plain
+        title = f"Results of a trait one step above {word}" if alike else f"Results of a trait of {word}"
+        charts.plot(plot, title, "Result", series, {level: rules.ladder.name(level) for level in _by_level(series)})
     if as_json:
-        emit(
-            {
-                "systems": {
-                    name: {k: v for k, v in asdict(one).items() if k != "rules"} for name, one in profiles.items()
-                }
-            }
-        )
+        emit({"systems": profiles})
     elif as_csv:
         figures = [[figure, *(getattr(one, figure) for one in profiles.values())] for figure in _FIGURES]
-        rows = [[f"level {level}", *row] for level, row in chances.items()]
+        rows = [[f"level {level}", *row] for level, row in _by_level(plain).items()]
+        rows += [[f"level {level} after a step", *row] for level, row in _by_level(stepped).items()]
         click.echo(charts.to_csv([["figure", *profiles], *figures, *rows]), nl=False)
     else:
         header = ["", "Mean", "Spread", "Ties", "One step", "adds levels", "success", "wins"]
         table(header, [_summary(name, one) for name, one in profiles.items()], "lrrrrrrr")
-        say("", "Ties and wins are against an equal. Success is against a difficulty one level up.", "")
-        shown = [
-            [rules.ladder.name(level), *(percent(c, 1) if c else "" for c in row)] for level, row in chances.items()
-        ]
-        table(["Result", *profiles], shown, "l" + "r" * len(profiles))
+        say("Ties and wins are against an equal. Success is against one level higher.")
+        for title, series in ((f"From {word}", plain), ("One step up", stepped)):
+            shown = [
+                [rules.ladder.name(level), *(percent(chance, 1) if chance else "" for chance in row)]
+                for level, row in _by_level(series).items()
+            ]
+            say("")
+            table([title, *profiles], shown, "l" + "r" * len(profiles))

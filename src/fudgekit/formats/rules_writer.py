@@ -18,6 +18,7 @@ class Key(Struct, frozen=True):
     meaning: str
     example: str
     """The base preset's TOML for the value, or a sample where the key is unset."""
+    is_set: bool
 
     @property
     def dotted(self) -> str:
@@ -30,7 +31,7 @@ def documented_keys() -> Iterator[Key]:
         if found := re.fullmatch(r"\[(.+)\]", line):
             section = found[1]
         elif found := re.fullmatch(r"(?:# )?([a-z_0-9]+) = (.*)", line):
-            yield Key(section, found[1], " ".join(comment), found[2])
+            yield Key(section, found[1], " ".join(comment), found[2], line[0] != "#")
             comment = []
         elif line.startswith("# "):
             comment.append(line[2:])
