@@ -75,10 +75,14 @@ def parse_toml(text: str) -> dict[str, Any]:
     import tomllib
 
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
+        repr(data)  # TOML can give, in hexadecimal, a number too long for any later message to print.
+        return data
     except RecursionError:
         raise LimitError("The TOML is nested too deeply.") from None
     except ValueError as error:
+        if not isinstance(error, tomllib.TOMLDecodeError):
+            raise LimitError("A number is thousands of digits long. Use a smaller one.") from None
         cure = 'Write one key = value a line, with text in straight quotes: Fencing = "Good".'
         if "overwrite" in str(error) or "twice" in str(error):
             cure = "A key or a [section] appears twice. Keep one of them."
