@@ -11,11 +11,11 @@ from fudgekit.dice.source import expression
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.rules.actions import Action
 from fudgekit.rules.actors import MOST_FEATURES, MOST_MODIFIERS, Actor, parse_feature
-from fudgekit.rules.numbers import LARGEST, LONGEST_TEXT, ZERO
+from fudgekit.rules.numbers import LARGEST, LONGEST_TEXT, ZERO, whole
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.shifts import find_rung
 from fudgekit.rules.traits import Modifier, Trait, is_trait, parse_modifier, parse_trait
-from fudgekit.text import fold, plain, quoted
+from fudgekit.text import fold, nearest, plain, quoted
 
 T = TypeVar("T")
 
@@ -55,6 +55,12 @@ def several(items: Iterable[T]) -> list[T]:
     return [cast(T, items)] if isinstance(items, str | int | Fraction | Modifier) else list(items)
 
 
+def table_of(table: Mapping[str, T] | None, what: str) -> Mapping[str, T]:
+    if not isinstance(table, Mapping | None):
+        raise FudgeError(f"{what} must be a dict from each name to its value.")
+    return table or {}
+
+
 def is_notation(rules: Ruleset, what: Trait) -> bool:
     if not isinstance(what, str):
         return False
@@ -76,10 +82,15 @@ def parse_edge(rules: Ruleset, face: int | str) -> int:
 
 def read_actor(rules: Ruleset, name: str, what: Trait, side: Side, *, combat: bool = False) -> Actor:
     """One side. In combat, Scale goes to ODF and DDF rather than to the trait."""
+    for key in table_of(side.get("traits"), "traits"):
+        if fold(key) not in rules.tie_breakers and (meant := nearest(key, rules.contest.tie_breakers, 0.8)):
+            raise FudgeError(f"The trait {quoted(key)} is not among the tie breakers. Did you mean {quoted(meant)}?")
     traits = tuple((key, parse_trait(rules, value)) for key, value in (side.get("traits") or {}).items())
 
     def named(text: str) -> Fraction:
         found = [value for key, value in traits if fold(key) == fold(text)]
+        if not found and not is_trait(rules, text):
+            raise FudgeError(f'{quoted(text)} is not on the ladder. If it names a trait, add --trait "{text}=LEVEL".')
         return found[0] if found else parse_trait(rules, text)
 
     given, hidden = several(side.get("modifiers", ())), several(side.get("hidden", ()))
@@ -130,7 +141,7 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
                     f"Unknown keyword {keyword!r}. Choose among {', '.join(sorted(kind.__optional_keys__))}."
                 )
     difficulty, opponent = request.get("difficulty"), request.get("opponent")
-    odf, ddf, time, round = request.get("odf"), request.get("ddf"), request.get("time"), request.get("round", 1)
+    odf, ddf, time, round = request.get("odf"), request.get("ddf"), request.get("time"), whole(request.get("round", 1))
     combat = odf is not None or ddf is not None
     if difficulty is not None and opponent is not None:
         raise FudgeError("An action has a difficulty or an opponent, not both. Leave one out.")
@@ -144,6 +155,8 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
         if combat:
             raise FudgeError("Damage needs something to beat. Add --opponent, or --difficulty for a ranged attack.")
         difficulty = 0 if time else None  # The result itself then counts as shifts.
+    if opponent is not None and rules.contest.rollers == "one" and is_notation(rules, opponent):
+        raise FudgeError("Only one side rolls under these rules. Give the opponent as a trait or a number.")
     situational = isinstance(what, str) and fold(what) == SITUATIONAL
     actor = read_actor(rules, ACTOR, 0 if situational else what, request, combat=combat)
     if situational:

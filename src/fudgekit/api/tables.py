@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
+from fudgekit.api.requests import several
 from fudgekit.api.setting import Rules, rules_of
 from fudgekit.chances.comparison import Profile, profile
 from fudgekit.errors import FudgeError, LimitError
@@ -11,9 +12,9 @@ from fudgekit.formats.rules_file import PRESETS, load_rules, override
 from fudgekit.rules import scale as chart
 from fudgekit.rules import shifts as shifting
 from fudgekit.rules.granularity import SYSTEMS
-from fudgekit.rules.numbers import parse_number
+from fudgekit.rules.numbers import parse_number, whole
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.rules.traits import Trait, parse_trait
+from fudgekit.rules.traits import Trait, accepts, parse_trait
 from fudgekit.rules.variance import METHODS
 from fudgekit.text import fold, hint, quoted
 
@@ -28,19 +29,21 @@ def scale(trait: Trait, *, scale: Trait = 0, rules: Rules = None) -> chart.Scale
         try:
             return parse_number(given)
         except FudgeError:
-            return parse_trait(rules, given)
+            # The published chart is in thirds, so plain Fudge may look up Good+ too.
+            thirds = rules.system.notation.steps == 1
+            return parse_trait(override(rules, {"granularity.system": "thirds"}) if thirds else rules, given)
 
     return chart.scale_row(rules, value(trait) + value(scale))
 
 
 def rating_for(feat: str, *, rules: Rules = None) -> Fraction:
     """The least trait plus Scale that lifts `"90 kg"`, runs 100 m in `"12 s"`, or reaches `"30 km/h"`."""
-    return chart.rating_for(rules_of(rules), feat)
+    return chart.rating_for(rules_of(rules), str(feat))
 
 
 def shift_time(rung: str, shifts: int, *, longer: bool = False, rules: Rules = None) -> shifting.Timing:
     """Move along the time track, one rung a shift."""
-    return shifting.shift_time(rules_of(rules), rung, int(parse_number(shifts)), longer=longer)
+    return shifting.shift_time(rules_of(rules), rung, whole(shifts), longer=longer)
 
 
 def divide_shifts(
@@ -83,10 +86,10 @@ def _variant(rules: Ruleset, name: str) -> Ruleset:
 def compare(names: Iterable[str] = (), *, trait: Trait = 0, rules: Rules = None) -> dict[str, Profile]:
     """Profile systems (`edge`, `polyhedral:8`), dice (`3d6`), both (`edge+3d6`), presets or rules files.
 
-    With no names, every system is profiled.
+    With no names, every system that can write the trait is profiled.
     """
     rules = rules_of(rules)
-    names = list(names) or list(SYSTEMS)
+    names = several(names) or [name for name in SYSTEMS if accepts(rules, name, str(trait))] or list(SYSTEMS)
     if len(names) > MOST_COMPARED:
         raise LimitError(f"Compare at most {MOST_COMPARED} at a time.")
     profiles = {}

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from fudgekit.api.requests import SITUATIONAL, Side
-from fudgekit.cli.options import Callback, Decorator, pairs, together
+from fudgekit.cli.options import Callback, Decorator, complete_trait, pairs, together
 
 _SIDE = {
     "mod": ("M", True, 'A modifier, with any label: "+1/3 fine rapier". Repeatable.'),
@@ -62,9 +62,11 @@ def _reading_request(callback: Callback) -> Callback:
 
 
 action_options = together(
-    click.argument("what", nargs=-1),
-    click.option("--difficulty", metavar="TRAIT", help="The level to reach."),
-    click.option("--opponent", metavar="TRAIT", help="The opposing trait, or dice notation."),
+    click.argument("what", nargs=-1, shell_complete=complete_trait),
+    click.option("--difficulty", metavar="TRAIT", shell_complete=complete_trait, help="The level to reach."),
+    click.option(
+        "--opponent", metavar="TRAIT", shell_complete=complete_trait, help="The opposing trait, or dice notation."
+    ),
     _side_options(""),
     click.option("--round", type=int, default=1, metavar="N", help="The round, which half levels depend on."),
     click.option("--odf", metavar="V", help="The actor's offensive damage factor."),

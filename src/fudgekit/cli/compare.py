@@ -6,11 +6,13 @@ import click
 
 from fudgekit.api.tables import compare
 from fudgekit.chances.comparison import Profile
-from fudgekit.cli.options import Command, chart_options, check_charts, rules_options
+from fudgekit.cli.options import Command, chart_options, check_charts, completing, rules_options
 from fudgekit.cli.output import emit, say, table
 from fudgekit.formats import charts
 from fudgekit.formats.telling import percent
+from fudgekit.rules.granularity import SYSTEMS
 from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.variance import METHODS
 
 _FIGURES = ("mean", "spread", "tie", "step", "step_levels", "step_success", "step_win")
 _DISTRIBUTIONS = ("levels", "levels_after_step")
@@ -35,7 +37,7 @@ def _summary(name: str, one: Profile) -> list[str]:
 
 
 @click.command("compare", cls=Command)
-@click.argument("names", nargs=-1)
+@click.argument("names", nargs=-1, shell_complete=completing([*SYSTEMS, *METHODS]))
 @click.option("--trait", default="0", metavar="TRAIT", help="The trait to roll. Default: level 0.")
 @chart_options
 @rules_options

@@ -11,7 +11,7 @@ from fudgekit.cli.action_options import action_options
 from fudgekit.cli.options import Command, chart_options, check_charts, rules_options
 from fudgekit.cli.output import bars, chance_words, emit, exactly, headline, say
 from fudgekit.formats import charts
-from fudgekit.formats.telling import is_on_ladder
+from fudgekit.formats.telling import is_on_ladder, percent
 from fudgekit.rules.ruleset import Ruleset
 
 MOST_BARS = 41
@@ -75,7 +75,8 @@ def _rows(found: Odds) -> dict[str, Fraction]:
 
 def _print(found: Odds) -> None:
     mean = f"mean {float(found.mean):+.2f}" if is_on_ladder(found.action.actor) else f"mean {float(found.mean):.2f}"
-    mean += f" ({exactly(found.mean)})" if found.mean.denominator > 1 and exactly(found.mean) else ""
+    if found.mean.denominator > 1 and exactly(found.mean) and not found.cut_off:
+        mean += f" ({found.mean})"
     outcomes = [f"{name} {chance_words(chance)}" for name, chance in _outcomes(found).items()]
     parts = [*outcomes, mean, f"spread {found.spread:.2f}"]
     headline(parts[0].capitalize(), "  ".join(parts[1:]))
@@ -98,7 +99,9 @@ def command(what: str, request: Request, plot: str | None, as_csv: bool, rules: 
     found = odds(what, rules=rules, **request)
     if plot:
         names = {level: _name(found, level) for level in found.levels}
-        title = ", ".join([what, *(f"{name} {chance_words(chance)}" for name, chance in _outcomes(found).items())])
+        against = request.get("opponent") or request.get("difficulty")
+        title = f"{what}{f' against {against}' if against else ''} ({rules.dice}, system {rules.granularity.system})"
+        title += "\n" + ", ".join(f"{name} {percent(chance, 1)}" for name, chance in _outcomes(found).items())
         charts.plot(plot, title, "Result", {what: found.levels}, names)
     if as_json:
         emit(_fields(found))
@@ -106,6 +109,7 @@ def command(what: str, request: Request, plot: str | None, as_csv: bool, rules: 
         ladder = is_on_ladder(found.action.actor)
         rows = [(level, _name(found, level) if ladder else None, chance) for level, chance in found.levels.items()]
         rows_of = [(None, name, chance) for name, chance in _outcomes(found).items()]
+        rows_of += [(None, name, chance) for part in _details(found).values() for name, chance in part.items()]
         rows_of += [(None, "cut off", found.cut_off)] if found.cut_off else []
         exact = [(*row, row[2].numerator, row[2].denominator) for row in [*rows, *rows_of]]
         click.echo(charts.to_csv([("level", "name", "chance", "ways", "out_of"), *exact]), nl=False)

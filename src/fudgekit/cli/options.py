@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -9,8 +10,10 @@ from typing import Any
 import click
 
 from fudgekit.errors import FudgeError
+from fudgekit.formats.decoding import all_keys
 from fudgekit.formats.rules_file import PRESETS, load_rules, parse_setting
 from fudgekit.rules.granularity import SYSTEMS
+from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import fold, plain, quoted
 
 Callback = Callable[..., Any]
@@ -19,16 +22,29 @@ Decorator = Callable[[Callback], Callback]
 LOCAL_RULES = "fudge.toml"
 
 
+def _as_typed(arg: str) -> str:
+    """In an ASCII locale, Python hands over UTF-8 text as stray bytes. A path keeps them, so that it still opens."""
+    if arg.isprintable() or sys.getfilesystemencoding() == "utf-8" or os.path.splitext(arg)[1]:
+        return arg
+    return os.fsencode(arg).decode(errors="replace")
+
+
 class Command(click.Command):
     """A command that takes `-1` or `-1d6` as an argument, and still refuses a misspelt flag."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        valued = {flag for p in self.params if isinstance(p, click.Option) and not p.is_flag for flag in p.opts}
-        # Every parser reads a Unicode minus, and click does not take one for a flag.
-        args = [
-            "−" + arg[1:] if re.match(r"-[0-9.(dD]", arg) and before not in valued else arg
-            for before, arg in zip(["", *args], args, strict=False)
-        ]
+        valued = {flag: p for p in self.params if isinstance(p, click.Option) and not p.is_flag for flag in p.opts}
+        args = list(map(_as_typed, args))
+        given = set()
+        for index, (before, arg) in enumerate(zip(["", *args], args, strict=False)):
+            if before in valued:
+                continue
+            if (option := valued.get(arg.partition("=")[0])) and not option.multiple and not ctx.resilient_parsing:
+                if option.name in given:
+                    raise FudgeError(f"{option.opts[0]} is given twice. Keep one of them.")
+                given.add(option.name)
+            if re.match(r"-[0-9.(dD]", arg):
+                args[index] = "−" + arg[1:]  # Every parser reads a Unicode minus, and click sees no flag in it.
         return super().parse_args(ctx, args)
 
 
@@ -55,6 +71,14 @@ def _complete_rules(ctx: click.Context, param: click.Parameter, start: str) -> l
     return [name for name in PRESETS if name.startswith(start)] + glob(escape(start) + "*.toml")
 
 
+def _complete_key(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    return [key for key in all_keys(Ruleset) if key.startswith(start)]
+
+
+def complete_trait(ctx: click.Context, param: click.Parameter, start: str) -> list[str]:
+    return completing(load_rules().ladder.shown)(ctx, param, start)
+
+
 def _loading_rules(callback: Callback) -> Callback:
     @wraps(callback)
     def load(rules: str | None, settings: tuple[str, ...], system: str | None, **rest: Any) -> Any:
@@ -77,7 +101,14 @@ rules_options = together(
         shell_complete=_complete_rules,
         help="A preset or a rules file. Default: fudge.toml in this folder, or else fudge.",
     ),
-    click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Override one rule key. Repeatable."),
+    click.option(
+        "--set",
+        "settings",
+        metavar="KEY=VALUE",
+        multiple=True,
+        shell_complete=_complete_key,
+        help="Override one rule key. Repeatable.",
+    ),
     click.option("--system", metavar="NAME", shell_complete=completing(SYSTEMS), help=f"One of {', '.join(SYSTEMS)}."),
     json_option,
     _loading_rules,

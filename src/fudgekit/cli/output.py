@@ -86,6 +86,9 @@ def bars(chances: Mapping[str, Fraction] | Mapping[str, float]) -> None:
     block = "█" if _can_print("█") else "#"
     top = max(chances.values(), default=0) or 1
     width = max(map(len, chances), default=0)
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    room = (columns or 1000) - width - 13 - max((len(exactly(chance)) for chance in chances.values()), default=0)
+    length = max(min(BAR, room), 8)
     for label, chance in chances.items():
-        bar = block * round(BAR * chance / top)
-        say(f"{label:<{width}}  {percent(chance, 1):>6}  {bar:<{BAR}}  {exactly(chance)}".rstrip())
+        bar = block * round(length * chance / top)
+        say(f"{label:<{width}}  {percent(chance, 1):>6}  {bar:<{length}}  {exactly(chance)}".rstrip())

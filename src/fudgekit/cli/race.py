@@ -10,7 +10,7 @@ from fudgekit.cli.options import Command, pairs, rules_options, seed_option, spl
 from fudgekit.cli.output import bars, chance_words, emit, say, table
 from fudgekit.dice.source import RecordedDice
 from fudgekit.errors import FudgeError
-from fudgekit.formats.telling import show_breaker, show_draw, show_modifier
+from fudgekit.formats.telling import UNUSED, show_breaker, show_draw, show_modifier
 from fudgekit.rules.performance import features_met
 from fudgekit.rules.races import Finish, race_method
 from fudgekit.rules.ruleset import Ruleset
@@ -57,6 +57,8 @@ def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
         parts.append(
             feature.name if feature.effect is None else show_modifier(rules, Modifier(feature.effect, feature.name))
         )
+        if feature.effect is None and "advantage" not in rules.tie_breakers:
+            parts[-1] += f" ({UNUSED})"
     parts += [show_draw(draw) for draw in run.draws if draw.who == runner.name]
     parts += [f"Edge die fixed at {runner.edge:+}"] if runner.edge is not None else []
     return ", ".join(parts + ([f"placed by {show_breaker(finish.broken_by)}"] if finish.broken_by else []))

@@ -22,6 +22,8 @@ _SIGNS = {"+": 1, "0": 0, "-": -1, "+1": 1}
 
 
 def _groups(text: str) -> deque[str]:
+    if not isinstance(text, str):
+        raise FudgeError('Typed dice are text, such as "++-0" or "3,3,6".')
     if len(text) > MOST_TYPED:
         raise LimitError(f"Typed dice may be at most {MOST_TYPED:,} characters long.")
     text = plain(text).translate(_GLYPHS)

@@ -72,7 +72,7 @@ def plot(
         else:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.set(title=printable(title)[:100], xlabel=axis, ylabel="Chance", axisbelow=True)
+        axes.set(title=printable(title)[:160].strip(), xlabel=axis, ylabel="Chance", axisbelow=True)
         axes.set_ylim(bottom=0)
         axes.grid(axis="y", color="#e4e0d8")
         image = io.BytesIO()

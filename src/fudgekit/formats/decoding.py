@@ -12,7 +12,7 @@ from msgspec import NODEFAULT, Meta, Struct, to_builtins
 
 from fudgekit.errors import FudgeError
 from fudgekit.formats.files import naming
-from fudgekit.rules.numbers import parse_number
+from fudgekit.rules.numbers import parse_number, whole
 from fudgekit.text import choose, fold, hint, nearest, quoted, slug
 
 S = TypeVar("S", bound=Struct)
@@ -71,6 +71,8 @@ def _unknown_key(kind: type[Struct], key: str, path: str) -> FudgeError:
     meant = nearest(key, kind.__struct_fields__)
     guess = deeper[0] if deeper else _join(path, meant) if meant else None
     cure = f"Did you mean {guess}?" if guess else hint(key, kind.__struct_fields__)
+    if path and slug(key) in ("name", "dice", "extends", "format", "system", "gifts", "faults", "powers"):
+        cure = "Keys of the whole file go at its top, above the first [section]."
     return FudgeError(f"Unknown key {quoted(_join(path, key))}. {cure}")
 
 
@@ -142,12 +144,7 @@ def _scalar(kind: type, value: Any) -> Any:
         return truth
     if type(value) is int and kind is int and abs(value) < 10_000:
         return value
-    number = parse_number(value)
-    if kind is Fraction:
-        return number
-    if number.denominator != 1:
-        raise FudgeError(f"{quoted(value)} must be a whole number.")
-    return int(number)
+    return parse_number(value) if kind is Fraction else whole(value)
 
 
 def _check_bounds(meta: Meta, value: Any, path: str) -> None:

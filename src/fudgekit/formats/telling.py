@@ -15,6 +15,7 @@ from fudgekit.rules.traits import Modifier, show_amount, show_result, show_trait
 from fudgekit.text import counted
 
 MOST_FACES_SHOWN = 60
+UNUSED = 'no effect: contest.tie_breakers lacks "advantage"'
 FACES = {-1: "[-]", 0: "[ ]", 1: "[+]"}
 _BREAKERS = {
     "sign": "the sign",
@@ -132,13 +133,16 @@ def reasons(roll: Roll, actor: Actor) -> list[str]:
         if feature not in met:
             parts.append(f"{'avoided' if feature.pitfall else 'missed'} {feature.name}")
         elif feature.effect is None:
-            parts.append(f"{feature.name} ({'loses' if feature.pitfall else 'wins'} ties)")
+            use = f"{'loses' if feature.pitfall else 'wins'} ties" if "advantage" in rules.tie_breakers else UNUSED
+            parts.append(f"{feature.name} ({use})")
     if rules.system.period > 1 and rated % 1:
         parts.append(f"round {roll.action.round}")
     if actor.edge is not None:
         parts.append(
             f"Edge die fixed at {FACES[actor.edge]} (plays as {show_trait(rules, rated + Fraction(actor.edge, 3))})"
         )
+    elif rules.system.fixable and rules.granularity.edge_die != "roll" and not actor.notation:
+        parts.append(f"Edge die not fixed for the {rules.granularity.edge_die}")
     draws = [draw for draw in roll.draws if draw.who == actor.name and draw.purpose != NOTATION]
     return parts + [show_draw(draw) for draw in draws if draw.faces or draw.purpose == TIE_BREAK]
 

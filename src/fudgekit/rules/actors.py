@@ -16,10 +16,14 @@ from fudgekit.text import fold, quoted
 MOST_MODIFIERS = 100
 MOST_FEATURES = 8
 
-_FEATURE = re.compile(
-    r"(?P<name>[^:]+?)(?: ?: ?(?P<effect>tie|[^a-z]+?)?(?:(?:,? ?\b(?:if|unless) |, ?|(?<=: ))"
-    r"(?P<trait>.+?) vs\.? (?P<difficulty>.+))?)?",
-    re.IGNORECASE,
+_CHECK = re.compile(
+    r"(?:[:,] ?(?:if |unless )?| if | unless )(?P<trait>[^:,]+?) vs\.? (?P<difficulty>.+)$", re.IGNORECASE
+)
+_EFFECTS = (
+    r"(?P<name>[^:]+?) ?: ?(?P<effect>.*)",
+    r"(?P<name>.+?),? \(?(?P<effect>[+-][0-9./ ]+)\)?",
+    r"(?P<effect>[+-][0-9./]+) (?P<name>.+)",
+    r"(?P<name>[^:]+)(?P<effect>)",
 )
 
 
@@ -66,8 +70,10 @@ def parse_feature(
 ) -> Feature:
     """Read `good shoes`, `high ground: +1` or `mud: -1, Agility vs Good`. `trait` looks up a rolled trait's name."""
     kind = "pitfall" if pitfall else "advantage"
-    found = _FEATURE.fullmatch(tidy(text))
-    if not found:
+    rolls = _CHECK.search(text := tidy(text))
+    rest = text[: rolls.start()] if rolls else text
+    found = next(filter(None, (re.fullmatch(pattern, rest) for pattern in _EFFECTS)), None)
+    if not found or re.search(r"[+-] ?[0-9]| vs\b", found["name"]):
         raise FudgeError(
             f'{quoted(text)} is not a readable {kind}. Write "NAME" to break ties, "NAME: +1" for levels, '
             'and add ", TRAIT vs DIFFICULTY" if it takes a roll.'
@@ -81,7 +87,7 @@ def parse_feature(
             )
         effect = -abs(size) if pitfall else size
     check = None
-    if found["trait"]:
-        rolled = trait(found["trait"]) if trait else parse_trait(rules, found["trait"])
-        check = (rolled, parse_trait(rules, found["difficulty"]))
+    if rolls:
+        rolled = trait(rolls["trait"]) if trait else parse_trait(rules, rolls["trait"])
+        check = (rolled, parse_trait(rules, rolls["difficulty"]))
     return Feature(found["name"], effect, pitfall, check)

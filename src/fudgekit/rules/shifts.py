@@ -77,7 +77,9 @@ def divide_shifts(rules: Ruleset, shifts: int, spending: Spending) -> Division:
     if spending.boxes < 0:
         raise IllegalMoveError("A thing cannot have fewer than 0 stress boxes. Worsen something else.")
     if not 0 <= spending.handed <= max(-shifts, 0):
-        raise IllegalMoveError(f"Only negative shifts go to the opponent, and this roll has {max(-shifts, 0)}.")
+        raise IllegalMoveError(
+            f"Only negative shifts go to the opponent, and this roll has {max(-shifts, 0)} of those."
+        )
     timing = (
         shift_time(rules, spending.base_time, spending.time, longer=spending.longer) if spending.base_time else None
     )

@@ -62,7 +62,7 @@ def _read(ladder: Ladder, notation: Notation, text: str) -> Fraction:
     return parse_number(value)
 
 
-def _accepts(rules: Ruleset, system: str, text: str) -> bool:
+def accepts(rules: Ruleset, system: str, text: str) -> bool:
     try:
         _read(rules.ladder, SYSTEMS[system](rules.granularity.die).notation, text)
     except (_WrongNotationError, FudgeError):
@@ -77,7 +77,7 @@ def parse_trait(rules: Ruleset, trait: Trait) -> Fraction:
     try:
         return _read(rules.ladder, notation, text)
     except _WrongNotationError:
-        others = [system for system in SYSTEMS if _accepts(rules, system, text)]
+        others = [system for system in SYSTEMS if accepts(rules, system, text)]
         cure = f"Set granularity.system (--system) to {listed(others)}." if others else "No system accepts it."
         raise FudgeError(
             f"{quoted(text)} does not fit the {rules.granularity.system} system, "
@@ -106,8 +106,8 @@ def parse_modifier(rules: Ruleset, modifier: "Trait | Modifier", *, hidden: bool
     if not isinstance(modifier, str):
         return Modifier(parse_trait(rules, modifier), "", hidden)
     found = _MODIFIER.fullmatch(tidy(modifier))
-    if not found:
-        raise FudgeError(f'{quoted(modifier)} is not a modifier. Write a number and then any label: "+1 high ground".')
+    if not found or re.match(r"[-+*/] ?[0-9]|[0-9./]+$", found["label"] or ""):
+        raise FudgeError(f'{quoted(modifier)} is not a modifier. Write one number, then any label: "+1 high ground".')
     return Modifier(parse_trait(rules, found["value"]), found["label"] or "", hidden)
 
 
