@@ -52,6 +52,19 @@ def counted(count: object, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with any that repeat numbered: Guard 1, Guard 2."""
+    names = list(names)
+    keys = list(map(fold, names))
+    taken, result = set(keys), []
+    for name, key in zip(names, keys, strict=True):
+        if keys.count(key) > 1:
+            name = next(new for n in range(1, 2 * len(names) + 1) if fold(new := f"{name} {n}") not in taken)
+            taken.add(fold(name))
+        result.append(name)
+    return result
+
+
 def nearest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The choice that a misspelt word most likely meant."""
     from difflib import get_close_matches

@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 from msgspec import NODEFAULT, Meta, Struct, to_builtins
+from msgspec.structs import replace
 
 from fudgekit.errors import FudgeError
 from fudgekit.formats.files import naming
@@ -24,6 +25,10 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 def decode(kind: type[S], data: object, readers: Readers, base: S | None = None, path: str = "") -> S:
     """Build `kind` from a table. Keys that the table leaves out come from `base`, or else from the defaults."""
+    bare = getattr(kind, "shorthand", None)
+    if bare and not isinstance(data, Mapping):
+        value = _value(kind.__annotations__[bare], data, readers, None, path)
+        return kind(**{bare: value}) if base is None else replace(base, **{bare: value})
     if not isinstance(data, Mapping):
         keys = ", ".join(kind.__struct_fields__)
         raise FudgeError(f"{path or 'This'} must be a table, not {quoted(data)}. Its keys are {keys}.")
@@ -86,15 +91,21 @@ def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str) -> Any
         return _annotated(args[0], args[1], value, readers, base, path)
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else _split(value) if isinstance(value, str) else [value]
-        return tuple(_value(args[0], item, readers, None, path) for item in items)
+        return tuple(_value(args[0], item, readers, None, _place(path, item)) for item in items)
     if origin is dict:
-        return _table(args[1], value, readers, base or {}, path)
+        return _table(args[1], value, readers, base, path)
     if is_struct(kind):
         return decode(kind, value, readers, base, path)
     try:
         return choose(_word(value, args), args, "value") if origin is Literal else _scalar(kind, value)
     except FudgeError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def _place(path: str, item: object) -> str:
+    """An entry of a list is called by its name."""
+    name = item.get("name") if isinstance(item, Mapping) else None
+    return _join(path, name[:60]) if isinstance(name, str) else path
 
 
 def _word(value: object, choices: tuple[str, ...]) -> str:
@@ -118,15 +129,17 @@ def _annotated(kind: Any, note: object, value: Any, readers: Readers, base: Any,
         return choose(str(value), note, "value")
 
 
-def _table(kind: Any, value: Any, readers: Readers, base: dict[str, Any], path: str) -> dict[str, Any]:
+def _table(kind: Any, value: Any, readers: Readers, base: dict[str, Any] | None, path: str) -> dict[str, Any]:
     """Entries are laid over the base's, and `false` removes one."""
     if not isinstance(value, Mapping):
         raise FudgeError(f"{path} must be a table, such as {{ name = value }}, not {quoted(value)}.")
-    table = dict(base)
+    table = dict(base or {})
     spelt = {fold(name): name for name in table}
     for given, item in value.items():
-        name = spelt.get(fold(given), str(given))
-        if item is False:
+        name = spelt.get(fold(given), " ".join(str(given).split()))
+        if name in table and base is None:
+            raise FudgeError(f"{_join(path, name)} is given twice. Keep one of them.")
+        if item is False and base is not None:
             table.pop(name, None)
         else:
             table[name] = _value(kind, item, readers, table.get(name), _join(path, name))

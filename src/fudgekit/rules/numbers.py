@@ -43,9 +43,7 @@ def parse_number(value: object) -> Fraction:
             raise FudgeError(f"{quoted(value)} divides by zero. Write a fraction like 1/3.") from None
         number = -number if text[0] == "-" else number
     if abs(number) > LARGEST or number.denominator > 10**9:
-        raise LimitError(
-            f"A number is past the limit of {LARGEST:,} either way, or 9 decimals. A third is 1/3."
-        )
+        raise LimitError(f"A number is past the limit of {LARGEST:,} either way, or 9 decimals. A third is 1/3.")
     return number
 
 

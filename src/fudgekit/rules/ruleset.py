@@ -9,16 +9,21 @@ from msgspec import Meta, Struct
 
 from fudgekit.dice.die import Throw
 from fudgekit.errors import FudgeError
+from fudgekit.rules.character_rules import (
+    AdvancementRules,
+    CreationRules,
+    FateRules,
+    LinkRules,
+    PartyRules,
+    SkillRules,
+    TrainingRules,
+)
 from fudgekit.rules.granularity import SYSTEMS
 from fudgekit.rules.granularity.system import RaceMethod, System
+from fudgekit.rules.kinds import Level, Positive
 from fudgekit.rules.ladder import Ladder
 from fudgekit.rules.variance import Method, VarianceTables, variance_throw
 from fudgekit.text import fold
-
-Level = Annotated[int, "level"]
-"""A rules file may give it as a ladder word."""
-Count = Annotated[int, Meta(ge=0, le=1000)]
-Positive = Annotated[Fraction, Meta(gt=0, le=1000)]
 
 MOST_BOXES = 20
 
@@ -82,6 +87,8 @@ class WoundRules(Struct, frozen=True):
 
 
 class CombatRules(Struct, frozen=True):
+    strength: str
+    capacity: str
     minimum: Level | None = None
 
 
@@ -99,6 +106,13 @@ class Ruleset(Struct, frozen=True, eq=False, dict=True):
     time: TimeRules
     wounds: WoundRules
     combat: CombatRules
+    skills: SkillRules
+    creation: CreationRules
+    party: PartyRules
+    links: LinkRules
+    advancement: AdvancementRules
+    training: TrainingRules
+    fate: FateRules
 
     @cached_property
     def system(self) -> System:

@@ -1,0 +1,1 @@
+"""Characters: their sheets, what they cost, and how they grow."""

@@ -1,0 +1,89 @@
+"""Finding the trait that a player names, on the sheet or at its default."""
+
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from fudgekit.characters.links import Played, played, skill_in_play
+from fudgekit.characters.prices import starting_level
+from fudgekit.characters.sheet import Sheet, Skill, entry, spelling
+from fudgekit.errors import FudgeError, IllegalMoveError
+from fudgekit.rules.character_rules import KnownSkill
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.ties import BUILT_IN
+from fudgekit.text import choose, fold, nearest, plain, quoted, slug
+
+ATTRIBUTE = "attribute"
+
+
+def campaign_attributes(rules: Ruleset) -> list[str]:
+    """The attributes that the rules name, whether in the list or for a part that they play."""
+    parts = [] if rules.fate.enabled else [rules.combat.strength, rules.combat.capacity, rules.training.will]
+    return [name for name in (*(rules.creation.attributes or ()), *parts) if name]
+
+
+def near_miss(name: str, known: list[str]) -> str | None:
+    """A known name that this one is probably a slip for, or the start of."""
+    wanted = fold(name)
+    starts = (
+        one for one in known if len(wanted) >= 3 and any(w.startswith(wanted) for w in [fold(one), *fold(one).split()])
+    )
+    return nearest(name, known, 0.75) or next(starts, None)
+
+
+def unlisted_kind(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = None) -> tuple[str, Skill | None]:
+    """The spelling of a trait that is not on the sheet, and if it is a skill, that skill at its default.
+
+    `unlisted` is `attribute` or a skill difficulty. Giving it confirms that the name is no slip.
+    """
+    attributes = campaign_attributes(rules)
+    if unlisted is not None:
+        unlisted = choose(unlisted, [ATTRIBUTE, *rules.skills.costs], "kind of unlisted trait")
+    if unlisted == ATTRIBUTE or (unlisted is None and spelling(attributes, name)):
+        return spelling(attributes, name) or plain(name), None
+    known = entry(rules.skills.known, name)
+    if not (known or unlisted) and (meant := near_miss(name, [*sheet.trait_names(), *attributes, *rules.skills.known])):
+        raise FudgeError(
+            f"{sheet.name} has no trait {quoted(name)}. Did you mean {quoted(meant)}? "
+            'If it really is an unlisted skill, add "--unlisted most".'
+        )
+    known = known or KnownSkill()
+    skill = Skill(ZERO, rules.skills.difficulty(unlisted or known.difficulty), known.attribute)
+    return spelling(rules.skills.known, name) or plain(name), replace(skill, level=starting_level(rules, sheet, skill))
+
+
+def find_trait(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = None) -> Played:
+    """A trait in any letter case. A near miss is queried, not rolled at the default."""
+    if not fold(name):
+        raise FudgeError(f"Name one of the traits of {sheet.name}.")
+    if found := entry(played(rules, sheet), name):
+        return found
+    name, skill = unlisted_kind(rules, sheet, name, unlisted)
+    if skill is None:
+        return Played(name, "attribute", ZERO, ZERO)
+    if slug(skill.difficulty) in map(slug, rules.skills.unusable):
+        raise IllegalMoveError(
+            f"{quoted(name)} is {skill.difficulty}, and {sheet.name} has not learnt it. It has no default."
+        )
+    return Played(name, "skill", skill.level, skill_in_play(rules, sheet, skill), parent=skill.attribute)
+
+
+def attribute_value(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:
+    """The value in play of a trait that the rules call for. Unlisted or switched off, it is 0."""
+    found = entry(played(rules, sheet), name) if name else None
+    return found.value if found else ZERO
+
+
+def breaker_traits(rules: Ruleset, sheet: Sheet) -> tuple[tuple[str, Fraction], ...]:
+    """The sheet's value in each trait that the tie breakers name."""
+    named = [breaker for breaker in rules.tie_breakers if breaker not in BUILT_IN]
+    return tuple((name, value_or_default(rules, sheet, name)) for name in named)
+
+
+def value_or_default(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:
+    """For a trait that the rules name. Unlisted, it is an attribute unless the campaign knows it as a skill."""
+    if spelling(sheet.trait_names(), name) or spelling(rules.skills.known, name) is None:
+        return attribute_value(rules, sheet, name)
+    _, skill = unlisted_kind(rules, sheet, name)
+    return skill_in_play(rules, sheet, skill) if skill else ZERO

@@ -1,0 +1,73 @@
+"""What traits cost at creation, and what a character was before play began."""
+
+from fractions import Fraction
+from math import ceil
+
+from msgspec.structs import replace
+
+from fudgekit.characters.sheet import Attribute, Purchase, Sheet, Skill, entry, spelling
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import fold
+
+
+def attribute_names(rules: Ruleset, sheet: Sheet) -> list[str]:
+    return list(sheet.attributes if rules.creation.attributes is None else rules.creation.attributes)
+
+
+def attribute_level(sheet: Sheet, name: str) -> Fraction:
+    """As bought. One that is not listed is 0."""
+    return (entry(sheet.attributes, name) or Attribute(ZERO)).level
+
+
+def free_attribute_levels(rules: Ruleset, sheet: Sheet) -> Fraction:
+    if rules.links.method == "accrual":
+        return ZERO
+    free = rules.creation.attribute_levels
+    return Fraction(ceil(len(attribute_names(rules, sheet)) / 2)) if free is None else free
+
+
+def free_skill_levels(rules: Ruleset) -> Fraction:
+    return Fraction(rules.links.multiplier) if rules.links.method == "pools" else rules.creation.skill_levels
+
+
+def in_pool(rules: Ruleset, skill: Skill) -> bool:
+    return skill.pool and bool(skill.attribute) and rules.links.method == "pools"
+
+
+def starting_level(rules: Ruleset, sheet: Sheet, skill: Skill) -> Fraction:
+    """The level that costs nothing, from which the skill is bought."""
+    if in_pool(rules, skill):
+        return attribute_level(sheet, skill.attribute) + rules.links.pool_start
+    start = Fraction(-rules.skills.costs[rules.skills.difficulty(skill.difficulty)])
+    if rules.links.method == "accrual" and skill.attribute:
+        start += min(attribute_level(sheet, skill.attribute), ZERO)
+    return start
+
+
+def skill_cost(rules: Ruleset, sheet: Sheet, skill: Skill) -> Fraction:
+    return skill.level - starting_level(rules, sheet, skill)
+
+
+def without(sheet: Sheet, purchase: Purchase) -> Sheet:
+    """The sheet with one purchase's gain taken back. It works by difference, so a later edit by hand survives."""
+    if purchase.kind in ("gift", "power"):
+        key = f"{purchase.kind}s"
+        kept = tuple(quality for quality in getattr(sheet, key) if fold(quality.name) != fold(purchase.name))
+        return replace(sheet, **{key: kept})
+    key = f"{purchase.kind}s"
+    traits = dict(getattr(sheet, key))
+    name = spelling(traits, purchase.name)
+    if name is None:
+        return sheet
+    traits[name] = replace(traits[name], level=traits[name].level - purchase.gain)
+    if purchase.new and traits[name].level == purchase.before:
+        del traits[name]
+    return replace(sheet, **{key: traits})
+
+
+def as_created(sheet: Sheet) -> Sheet:
+    """The sheet with its whole ledger wound back."""
+    for purchase in reversed(sheet.ledger):
+        sheet = without(sheet, purchase)
+    return replace(sheet, ledger=()) if sheet.ledger else sheet

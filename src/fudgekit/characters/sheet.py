@@ -1,0 +1,129 @@
+"""A character sheet. It stores what was bought; `links` derives what is played.
+
+`shorthand` names the field that a bare value stands for in a sheet file.
+"""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Annotated, Literal, TypeVar
+
+from msgspec import Meta, Struct, field
+
+from fudgekit.errors import FudgeError
+from fudgekit.rules.character_rules import USUAL
+from fudgekit.rules.kinds import Amount, Count, Name, Positive, Price, Rating
+from fudgekit.rules.numbers import ZERO
+from fudgekit.text import fold, quoted
+
+T = TypeVar("T")
+Kind = Literal["attribute", "skill", "gift", "power"]
+
+MOST_ENTRIES = 500
+_FEW = Meta(max_length=MOST_ENTRIES)
+
+
+class Attribute(Struct, frozen=True):
+    shorthand = "level"
+    level: Rating
+    pool: Count = 0
+    """How many of its levels are pool levels."""
+
+
+class Skill(Struct, frozen=True):
+    shorthand = "level"
+    level: Rating
+    difficulty: Annotated[str, "difficulty"] = USUAL
+    attribute: str = ""
+    pool: bool = False
+    specialisations: Annotated[tuple[Name, ...], Meta(max_length=10)] = ()
+
+
+class Quality(Struct, frozen=True):
+    """A gift, a fault or a power."""
+
+    shorthand = "name"
+    name: Name
+    counts: Positive = Fraction(1)
+    """2 if it counts double, 1/2 if half."""
+    notes: str = ""
+
+
+class Gear(Struct, frozen=True):
+    shorthand = "name"
+    name: Name
+    skill: str = ""
+    odf: Amount | None = None
+    ddf: Amount = ZERO
+    muscle: bool | None = None
+    """Whether Strength adds to it. Unset, it does unless the weapon is ranged."""
+    ranged: bool = False
+    equipped: bool = True
+    quantity: Annotated[int, Meta(ge=0)] = 1
+    notes: str = ""
+
+
+class Purchase(Struct, frozen=True):
+    """One line of the ledger: something gained in play."""
+
+    name: Name
+    kind: Kind
+    how: Literal["bought", "granted", "trained"] = "bought"
+    before: Rating | None = None
+    after: Rating | None = None
+    experience: Price = ZERO
+    fudge_points: Annotated[int, Meta(ge=0)] = 0
+    new: bool = False
+    """Whether it put the trait on the sheet."""
+
+    @property
+    def gain(self) -> Fraction:
+        return ZERO if self.after is None or self.before is None else self.after - self.before
+
+
+class Sheet(Struct, frozen=True):
+    name: Name
+    concept: str = ""
+    scale: Amount = ZERO
+    fudge_points: Annotated[int, Meta(ge=0)] = 0
+    """Fate points too."""
+    experience: Price = ZERO
+    gifts: Annotated[tuple[Quality, ...], _FEW] = ()
+    faults: Annotated[tuple[Quality, ...], _FEW] = ()
+    powers: Annotated[tuple[Quality, ...], _FEW] = ()
+    aspects: Annotated[tuple[Name, ...], _FEW] = ()
+    stunts: Annotated[tuple[Quality, ...], _FEW] = ()
+    refresh: Count | None = None
+    notes: str = ""
+    attributes: Annotated[dict[str, Attribute], _FEW] = field(default_factory=dict)
+    skills: Annotated[dict[str, Skill], _FEW] = field(default_factory=dict)
+    stress: dict[str, tuple[Count, ...]] = field(default_factory=dict)
+    """The marked boxes of each track, by their worth."""
+    consequences: dict[str, Name] = field(default_factory=dict)
+    gear: Annotated[tuple[Gear, ...], _FEW] = ()
+    ledger: Annotated[tuple[Purchase, ...], Meta(max_length=5000)] = ()
+
+    def __post_init__(self) -> None:
+        seen = set()
+        for name in self.trait_names():
+            if not 0 < len(fold(name)) <= 200:
+                raise FudgeError(f"{quoted(name)} cannot be a trait's name. Use 1 to 200 characters.")
+            if fold(name) in seen:
+                raise FudgeError(f"The trait {quoted(name)} is listed twice. Rename or remove one.")
+            seen.add(fold(name))
+
+    def trait_names(self) -> list[str]:
+        specialities = (name for skill in self.skills.values() for name in skill.specialisations)
+        return [*self.attributes, *self.skills, *specialities]
+
+
+def spelling(names: Iterable[str], name: str) -> str | None:
+    """How `names` spells this name, if it has it in any letter case."""
+    wanted = fold(name)
+    return next((known for known in names if fold(known) == wanted), None)
+
+
+def entry(table: Mapping[str, T], name: str) -> T | None:
+    if name in table:
+        return table[name]
+    known = spelling(table, name)
+    return None if known is None else table[known]

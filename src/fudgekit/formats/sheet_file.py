@@ -1,0 +1,91 @@
+"""Reading a sheet's TOML."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from fudgekit.characters.converting import is_whole
+from fudgekit.characters.sheet import Sheet, entry
+from fudgekit.errors import FudgeError
+from fudgekit.formats.decoding import Readers, decode
+from fudgekit.formats.files import FilePath, naming, parse_toml, read_text
+from fudgekit.formats.rules_file import check_format, override
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import parse_trait
+from fudgekit.text import slug
+
+FORMAT = 1
+OTHER_KEYS = {"flaws": "faults", "fate_points": "fudge_points", "specializations": "specialisations"}
+"""Other words that people use for a key."""
+
+
+def own_key(key: str) -> str:
+    return OTHER_KEYS.get(slug(key), slug(key))
+
+
+def readers(rules: Ruleset) -> Readers:
+    def rating(value: Any) -> Any:
+        return parse_trait(rules, value if isinstance(value, int) else str(value))
+
+    return {"rating": rating, "amount": rating, "difficulty": lambda word: rules.skills.difficulty(str(word))}
+
+
+def system_name(rules: Ruleset) -> str:
+    """The system, with its die where that sets the grain."""
+    system = rules.granularity.system
+    return f"{system}:{rules.granularity.die}" if system == "polyhedral" else system
+
+
+def in_system(rules: Ruleset, name: str) -> Ruleset:
+    """The same rules under a system named as `edge` or `polyhedral:8`."""
+    system, _, die = name.partition(":")
+    return override(rules, {"granularity.system": system} | ({"granularity.die": die.lstrip("dD")} if die else {}))
+
+
+def _skill(rules: Ruleset, name: str, given: Any) -> Any:
+    """A skill takes the campaign's difficulty and attribute unless it names its own."""
+    table = {own_key(key): value for key, value in given.items()} if isinstance(given, Mapping) else {"level": given}
+    known = entry(rules.skills.known, name)
+    return {"difficulty": known.difficulty, "attribute": known.attribute} | table if known else table
+
+
+def sheet_from(rules: Ruleset, table: Mapping[str, Any], name: str = "") -> tuple[Sheet, Ruleset]:
+    """The sheet, and the rules in whose notation it is written. `name` serves if it gives none."""
+    data = {own_key(key): value for key, value in table.items()}
+    if len(data) < len(table):
+        raise FudgeError("A key is given twice, in different spellings. Keep one of them.")
+    if data.keys() & {"extends", "granularity", "creation"}:
+        raise FudgeError("This is a rules file, not a sheet. Give it with --rules.")
+    check_format(data.pop("format", 1), FORMAT)
+    if "system" in data:
+        with naming("system"):
+            rules = in_system(rules, str(data.pop("system")))
+    if not data:
+        raise FudgeError("This sheet is empty. Start one with: fudge sheet new")
+    if isinstance(skills := data.get("skills"), Mapping):
+        data["skills"] = {key: _skill(rules, key, given) for key, given in skills.items()}
+    return decode(Sheet, ({"name": name} if name else {}) | data, readers(rules)), rules
+
+
+def parse_sheet(rules: Ruleset, text: str, name: str = "") -> Sheet:
+    """A sheet's text. Fractions that were written in another system must be converted first."""
+    sheet, own = sheet_from(rules, parse_toml(text), name)
+    check_system(rules, own, sheet)
+    return sheet
+
+
+def check_system(rules: Ruleset, own: Ruleset, sheet: Sheet) -> None:
+    if system_name(own) != system_name(rules) and not is_whole(sheet):
+        raise FudgeError(
+            f"This sheet is written in the {system_name(own)} system, and the rules use {system_name(rules)}. "
+            f"Add --system {own.granularity.system}, or preview a conversion with: fudge sheet convert"
+        )
+
+
+def stem(path: FilePath) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def load_sheet(rules: Ruleset, path: FilePath) -> Sheet:
+    with naming(os.fspath(path)):
+        return parse_sheet(rules, read_text(path), stem(path))

@@ -1,0 +1,172 @@
+"""Writing a sheet's TOML: a new file, or the smallest edit to one that a person keeps."""
+
+import os
+import re
+from collections.abc import MutableMapping
+from difflib import SequenceMatcher
+from fractions import Fraction
+from typing import Any, get_args
+
+import tomlkit
+from msgspec import Struct
+from msgspec.structs import fields
+from tomlkit.items import AoT, Array
+
+from fudgekit.characters.sheet import Sheet, entry
+from fudgekit.errors import FudgeError
+from fudgekit.formats.files import FilePath, decode_text, naming, parse_toml, read_bytes, write_file
+from fudgekit.formats.rules_writer import toml_value
+from fudgekit.formats.sheet_file import FORMAT, own_key, sheet_from, stem, system_name
+from fudgekit.rules.kinds import Rating
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import show_trait
+from fudgekit.text import fold
+
+_BLOCKS = ("gear", "ledger", "effects")
+"""Lists that are written as `[[name]]` blocks."""
+_ALWAYS = ("gifts", "faults", "attributes", "skills")
+
+
+def _plain(rules: Ruleset, value: Any, block: bool = False) -> Any:
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else str(value)
+    if isinstance(value, tuple):
+        return [_plain(rules, item, block) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(rules, item) for key, item in value.items()}
+    if not isinstance(value, Struct):
+        return value
+    table = {}
+    for field in fields(value):
+        item = getattr(value, field.name)
+        if field.required or (item != field.default and item != {}):
+            kind = type(value).__annotations__[field.name]
+            rated = Rating in (kind, *get_args(kind))
+            table[field.name] = show_trait(rules, item) if rated else _plain(rules, item, field.name in _BLOCKS)
+    bare = getattr(value, "shorthand", None)
+    return table[bare] if not block and list(table) == [bare] else table
+
+
+def sheet_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:
+    """The sheet as its file holds it, with defaults left out."""
+    table: dict[str, Any] = _plain(rules, sheet)
+    for name, skill in sheet.skills.items():
+        # The campaign's difficulty and attribute would otherwise fill in for a skill that has the plain ones.
+        known = entry(rules.skills.known, name)
+        own = {key: getattr(skill, key) for key in ("difficulty", "attribute")}
+        if differing := {key: value for key, value in own.items() if known and getattr(known, key) != value}:
+            given = table["skills"][name]
+            table["skills"][name] = (given if isinstance(given, dict) else {"level": given}) | differing
+    return {"format": FORMAT, "system": system_name(rules)} | table
+
+
+def _line(key: str, value: Any) -> str:
+    multiline = isinstance(value, str) and "\n" in value and "\r" not in value and not value.endswith('"')
+    text = tomlkit.string(value, multiline=True).as_string() if multiline else toml_value(value)
+    return f"{tomlkit.key(key).as_string().strip()} = {text}"
+
+
+def _lines(table: dict[str, Any], path: str = "") -> list[str]:
+    sections = {key: value for key, value in table.items() if key in _BLOCKS or (isinstance(value, dict) and not path)}
+    lines = [_line(key, value) for key, value in table.items() if key not in sections]
+    for key, value in sections.items():
+        if key in _BLOCKS:
+            for block in value:
+                lines += ["", f"[[{path}{key}]]", *_lines(block, f"{path}{key}.")]
+        else:
+            lines += ["", f"[{key}]", *(_line(name, item) for name, item in value.items())]
+    return lines
+
+
+def write_sheet(rules: Ruleset, sheet: Sheet) -> str:
+    table = sheet_table(rules, sheet)
+    empty: dict[str, Any] = (
+        {"aspects": [], "stunts": [], "skills": {}}
+        if rules.fate.enabled
+        else {key: {} if key in ("attributes", "skills") else [] for key in _ALWAYS}
+    )
+    order = ["format", "system", *Sheet.__struct_fields__]
+    return "\n".join(_lines(dict(sorted((empty | table).items(), key=lambda item: order.index(item[0]))))) + "\n"
+
+
+def _item(key: str, value: Any, section: bool) -> Any:
+    text = "\n".join(_lines({key: value})) if section or key in _BLOCKS else _line(key, value)
+    return tomlkit.parse(text + "\n").item(key)
+
+
+def _patch_table(held: MutableMapping[str, Any], old: dict[str, Any], new: dict[str, Any], top: bool = False) -> None:
+    spelt = {own_key(key): key for key in held} | {fold(key): key for key in held}
+    for key in old | new:
+        there = spelt.get(fold(key))
+        if key not in new:
+            if there is not None and isinstance(held[there], Array):
+                _patch_list(held[there], old[key], [])
+            elif there is not None and top and isinstance(old[key], dict):
+                _patch_table(held[there], old[key], {})
+            elif there is not None and top and isinstance(held[there], int):
+                held[there] = 0
+            elif there is not None:
+                del held[there]
+        elif there is None:
+            if old.get(key) != new[key]:
+                held[key] = _item(key, new[key], top and isinstance(new[key], dict))
+        elif old.get(key) != new[key]:
+            _patch(held, there, old.get(key), new[key])
+
+
+def _patch(parent: Any, key: str | int, old: Any, new: Any) -> None:
+    held = parent[key]
+    if isinstance(held, MutableMapping):
+        bare = "level" if any(own_key(name) == "level" for name in held) else "name"
+        old, new = ({} if one is None else one if isinstance(one, dict) else {bare: one} for one in (old, new))
+        _patch_table(held, old, new)
+    elif isinstance(held, Array | AoT) and isinstance(new, list) and len(held) == len(old or []):
+        _patch_list(held, old or [], new)
+    else:
+        parent[key] = _item("value", new, False)
+
+
+def _patch_list(held: Array | AoT, old: list[Any], new: list[Any]) -> None:
+    steps = SequenceMatcher(None, list(map(repr, old)), list(map(repr, new)), autojunk=False).get_opcodes()
+    for step, start, end, new_start, new_end in reversed(steps):
+        if step == "equal":
+            continue
+        common = min(end - start, new_end - new_start)
+        for index in reversed(range(start + common, end)):
+            del held[index]
+        for offset in range(new_end - new_start):
+            value = new[new_start + offset]
+            if offset < common:
+                _patch(held, start + offset, old[start + offset], value)
+            elif isinstance(held, AoT):
+                held.insert(start + offset, _item("gear", [value], True)[0])
+            else:
+                held.insert(start + offset, _item("value", value, False))
+
+
+def edit_sheet(rules: Ruleset, text: str, sheet: Sheet, name: str = "", new_rules: Ruleset | None = None) -> str:
+    """The text with only what differs rewritten, so that comments, order and spelling survive."""
+    before, own = sheet_from(rules, parse_toml(text), name)
+    new_rules = new_rules or rules
+    old, new = sheet_table(own, before), sheet_table(new_rules, sheet)
+    document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
+    del old["system"]  # A sheet that the program writes records its system, whether or not it did before.
+    _patch_table(document, old, new, top=True)
+    edited = re.sub(r"\n{3,}(?=\[\[)", "\n\n", tomlkit.dumps(document))
+    if sheet_from(new_rules, parse_toml(edited), name)[0] != sheet:
+        raise FudgeError(
+            "This sheet's layout could not be edited safely, so nothing was changed. Make the change by hand."
+        )
+    return edited
+
+
+def save_sheet(rules: Ruleset, sheet: Sheet, path: FilePath, new_rules: Ruleset | None = None) -> None:
+    """Write atomically. A file that exists keeps its comments, order, line ends and byte-order mark."""
+    if not os.path.isfile(path):
+        write_file(path, write_sheet(new_rules or rules, sheet))
+        return
+    with naming(os.fspath(path)):
+        data = read_bytes(path)
+        text = edit_sheet(rules, decode_text(data), sheet, stem(path), new_rules)
+    mark = "\ufeff" if data[:2] in (b"\xef\xbb", b"\xff\xfe", b"\xfe\xff") else ""
+    write_file(path, mark + (text.replace("\n", "\r\n") if b"\r" in data else text))
