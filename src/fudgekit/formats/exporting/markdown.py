@@ -1,0 +1,54 @@
+"""A sheet as Markdown, for a wiki or a chat."""
+
+import re
+
+from fudgekit.characters.sheet import Sheet
+from fudgekit.formats.exporting.wording import TraitLine, gear_remarks, points, qualities, quality_remarks, trait_lines
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import printable
+
+# Some marks act anywhere. The others only start a list or underline a heading, and are left alone in mid-line.
+_MARKUP = re.compile(r"[\\`*_{}\[\]()<>#|~&!$@^]|^[-+=:]|:(?=//)|(?<=www)\.")
+_NUMBERED = re.compile(r"^([0-9]+)\.")
+
+
+def escaped(text: str) -> str:
+    """The text on one line, with nothing that Markdown would obey."""
+    line = printable(" ".join(text.split()))
+    return _NUMBERED.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", line))
+
+
+def _trait(line: TraitLine) -> str:
+    if line.kind == "speciality":
+        return f"  - {escaped(line.name)} (specialisation, plays as {line.played})"
+    difficulty = f" ({escaped(line.difficulty)})" if line.difficulty else ""
+    in_play = f" (plays as {line.played})" if line.played != line.bought else ""
+    return f"- {escaped(line.name)}{difficulty}: {line.bought}{in_play}"
+
+
+def _bullet(name: str, remarks: list[str]) -> str:
+    return f"- {escaped(name)}" + (f" ({escaped(', '.join(remarks))})" if remarks else "")
+
+
+def as_markdown(rules: Ruleset, sheet: Sheet) -> str:
+    marked = {track: ", ".join(map(str, boxes)) for track, boxes in sheet.stress.items() if boxes}
+    sections = {
+        "Aspects": [_bullet(aspect, []) for aspect in sheet.aspects],
+        "Attributes": [_trait(line) for line in trait_lines(rules, sheet, "attribute")],
+        "Skills": [_trait(line) for line in trait_lines(rules, sheet, "skill", "speciality")],
+        **{
+            heading: [_bullet(quality.name, quality_remarks(quality)) for quality in held]
+            for heading, held in qualities(sheet).items()
+        },
+        "Gear": [_bullet(gear.name, gear_remarks(rules, gear)) for gear in sheet.gear],
+        "Stress": [f"- {escaped(track)}: {boxes}" for track, boxes in marked.items()],
+        "Consequences": [f"- {escaped(slot)}: {escaped(text)}" for slot, text in sheet.consequences.items()],
+        "Notes": [escaped(line) for line in sheet.notes.strip().splitlines()],
+    }
+    blocks = [
+        f"# {escaped(sheet.name)}",
+        sheet.concept.strip() and f"Concept: {escaped(sheet.concept)}",
+        "\n".join(f"- {name}: {value}" for name, value in points(rules, sheet).items()),
+        *("\n".join([f"## {heading}", "", *lines]) for heading, lines in sections.items() if lines),
+    ]
+    return "\n\n".join(block for block in blocks if block) + "\n"
