@@ -1,0 +1,88 @@
+"""Reading one typed gift, fault, power, stunt or piece of gear."""
+
+import re
+from fractions import Fraction
+
+from fudgekit.characters.sheet import Gear, Quality
+from fudgekit.formats.importing.draft import LONGEST_NAME, Draft, checked_name
+from fudgekit.formats.importing.fields import count
+from fudgekit.formats.importing.markup import brackets, masked, split
+from fudgekit.rules.numbers import NUMBER, ZERO, parse_number
+from fudgekit.rules.traits import parse_trait
+
+_COUNTS = re.compile(
+    r" ?[(\[](?:(?:counts|worth)(?: as)? )?(?:(double|half)|([1-9][0-9]?(?:/[1-9])?|two|three) (?:gift|fault|power)s?"
+    r"|(?:counts(?: as)? |x|×)([1-9][0-9]?(?:/[1-9])?))[)\]]",
+    re.I,
+)
+_WORTH = {"double": "2", "half": "1/2", "two": "2", "three": "3"}
+_LABEL = r"odf|ddf|damage|dmg|(?<=[ (\[])(?:weapon|armou?r)(?=:)"
+_SHORT = r"[+-]? ?[0-9]++(?: [0-9]/[0-9]++|[./][0-9]++)?"
+_FACTOR = re.compile(
+    rf"\b({_LABEL}) ?[:=]? ?({NUMBER})(?!\w)|(?<![\w/.])(?=\S)({_SHORT}) ?(odf|ddf|damage|armou?r)\b(?! ?[:=]? ?[+-]?[0-9])",
+    re.I,
+)
+_QUANTITY = re.compile(r"^([0-9]{1,4}) ?[x×] |(?<![^ (])(?:[x×]|qty:? ?|quantity:? ?) ?([0-9]{1,4})\b", re.I)
+_FLAGS = {"ranged": ("ranged", True), "not equipped": ("equipped", False), "unequipped": ("equipped", False)}
+DESCRIBED = re.compile(r": | - ")
+
+
+def _described(text: str) -> tuple[str, str]:
+    found = DESCRIBED.search(masked(text))
+    return (text[: found.start()], text[found.end() :].strip()) if found else (text, "")
+
+
+def read_quality(text: str, kind: str) -> Quality:
+    """A short `Phobia: spiders` is all name. A longer description goes to the notes."""
+    counts = Fraction(1)
+    if found := _COUNTS.search(text):
+        worth = (found[1] or found[2] or found[3]).lower()
+        counts, text = parse_number(_WORTH.get(worth, worth)), text[: found.start()] + text[found.end() :]
+    name, notes = _described(text)
+    if kind != "stunts" and len(notes.split()) < 3 and len(text) <= LONGEST_NAME:
+        name, notes = text, ""
+    if (kind == "stunts" and not notes) or len(name) > LONGEST_NAME:
+        name, notes = re.split(r"\. |(?= \()|$", text, maxsplit=1)
+    return Quality(checked_name(name.rstrip(". ")), counts, notes.strip())
+
+
+def has_factor(text: str) -> bool:
+    return _FACTOR.search(text) is not None
+
+
+def read_gear(draft: Draft, text: str) -> Gear:
+    factors: dict[str, Fraction] = {}
+
+    def take(found: re.Match[str]) -> str:
+        label = (found[1] or found[4]).lower()
+        key = "ddf" if label.startswith(("ddf", "armo")) else "odf"
+        if key in factors:
+            return found[0]
+        if label != key:
+            draft.remark(f'"{label.capitalize()}" was read as {key.upper()}.')
+        factors[key] = parse_trait(draft.rules, found[2] or found[3])
+        return ": " if masked(text)[found.start()] != "\0" else ""
+
+    rest, quantity = _FACTOR.sub(take, text) if len(text) < 2000 else text, 1
+    if found := _QUANTITY.search(rest):
+        quantity, rest = count(found[1] or found[2]), rest[: found.start()] + rest[found.end() :]
+    name, notes = _described(rest + " ")
+    details = split(notes, "[,;]")
+    for group in reversed(brackets(name)):
+        if factors or not group[0][1:-1].strip(" ,;") or group[0][1:-1].lower() in _FLAGS:
+            name, details = name[: group.start()] + name[group.end() :], split(group[0][1:-1], "[,;]") + details
+    details = [detail for part in details if (detail := part.strip(" :/.-"))]
+    flags = dict(_FLAGS[detail.lower()] for detail in details if detail.lower() in _FLAGS)
+    skill = next((detail for detail in details if re.match("(?i)skill[: ]", detail)), "")
+    if not factors and re.search(r"\+[0-9]", text):
+        draft.remark("A bonus on gear that says neither ODF nor DDF was left as text.")
+    return Gear(
+        checked_name(name.strip(" ,;:.-")),
+        skill=skill[5:].strip(": "),
+        odf=factors.get("odf"),
+        ddf=factors.get("ddf", ZERO),
+        ranged=flags.get("ranged", False),
+        equipped=flags.get("equipped", True),
+        quantity=quantity,
+        notes=", ".join(detail for detail in details if detail.lower() not in _FLAGS and detail != skill),
+    )

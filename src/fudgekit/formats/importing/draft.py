@@ -1,0 +1,107 @@
+"""A sheet while it is being imported. Everything passes through here, so the result is always a valid sheet."""
+
+from fractions import Fraction
+from typing import Any
+
+from msgspec import Struct
+
+from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Sheet, Skill, entry
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.rules.character_rules import KnownSkill
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import fold, plain, printable, quoted
+
+LONGEST_NAME = 200
+NO_TRAIT = 'No trait was found. A sheet needs at least one attribute or skill with a level, such as "Fencing: Good".'
+_LISTS = ("gifts", "faults", "powers", "aspects", "stunts", "gear")
+
+
+class Imported(Struct, frozen=True):
+    sheet: Sheet
+    unread: tuple[str, ...] = ()
+    """What was not understood. It is also kept in the sheet's notes."""
+    remarks: tuple[str, ...] = ()
+    """Each assumption that was made."""
+    source: str = "typed"
+    """`typed`, `foundry`, `toml` or `json`."""
+    wounds: tuple[int, ...] = ()
+    """The marked boxes of each row, if the source has a wound track."""
+
+
+def clean(text: str) -> str:
+    """One line, safe to store and to show."""
+    return printable(plain(text))
+
+
+def checked_name(text: str) -> str:
+    name = clean(text)
+    if not 0 < len(fold(name)) <= LONGEST_NAME or len(name) > LONGEST_NAME:
+        raise FudgeError(f"{quoted(name)} cannot be a name. Use 1 to {LONGEST_NAME} characters.")
+    return name
+
+
+class Draft:
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self.place = ""
+        """The line or item being read, for messages."""
+        self.fields: dict[str, Any] = {}
+        self.traits: dict[str, dict[str, Any]] = {"attributes": {}, "skills": {}}
+        self.lists: dict[str, list[Any]] = {kind: [] for kind in _LISTS}
+        self.notes: list[str] = []
+        self.unread: list[str] = []
+        self._remarks: dict[str, str] = {}
+        self._seen: set[str] = set()
+        self._first_problem = ""
+
+    def _placed(self, text: str) -> str:
+        return f"{self.place}: {text}" if self.place else text
+
+    def remark(self, text: str) -> None:
+        """Record an assumption, at the first place where it is made."""
+        self._remarks.setdefault(text, self._placed(text))
+
+    def skip(self, text: str, why: object = "") -> None:
+        if text := clean(text):
+            self.unread.append(text)
+        if why:
+            self.remark(str(why))
+            self._first_problem = self._first_problem or self._placed(str(why))
+
+    def set(self, field: str, value: object) -> None:
+        if self.fields.setdefault(field, value) != value:
+            raise FudgeError(f"There is a second value for {field.replace('_', ' ')}. The first was kept.")
+
+    def add(self, kind: str, item: object) -> None:
+        self.lists[kind].append(item)
+
+    def add_trait(self, kind: str, name: str, level: Fraction, difficulty: str = "", attribute: str = "") -> None:
+        name = checked_name(name)
+        if fold(name) in self._seen:
+            raise FudgeError(f"The trait {quoted(name)} is listed twice. The first was kept.")
+        self._seen.add(fold(name))
+        if kind == "attributes":
+            self.traits[kind][name] = Attribute(level)
+        else:
+            known = entry(self.rules.skills.known, name) or KnownSkill()
+            difficulty = self.rules.skills.difficulty(difficulty or known.difficulty)
+            self.traits[kind][name] = Skill(level, difficulty, attribute or known.attribute)
+
+    def check_size(self) -> None:
+        for kind, held in (*self.traits.items(), *self.lists.items()):
+            if len(held) > MOST_ENTRIES:
+                raise LimitError(self._placed(f"A sheet may have at most {MOST_ENTRIES} entries under {kind}."))
+
+    def finish(self, source: str, name: str, wounds: tuple[int, ...] = ()) -> Imported:
+        self.check_size()
+        if not self._seen:
+            raise FudgeError(f"{NO_TRAIT} {self._first_problem}".strip())
+        self.place = ""
+        if "name" not in self.fields:
+            self.remark(f"The sheet gives no name, so the character is called {quoted(name)}.")
+        notes = printable("\n".join(self.notes)).strip()
+        if self.unread:
+            notes = "\n".join([notes, "", "Not understood on import:", *self.unread]).strip()
+        values: dict[str, Any] = {"name": name, "notes": notes} | self.fields | self.traits
+        values |= {kind: tuple(held) for kind, held in self.lists.items()}
+        return Imported(Sheet(**values), tuple(self.unread), tuple(self._remarks.values()), source, wounds)
