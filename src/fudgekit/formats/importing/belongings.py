@@ -35,6 +35,8 @@ def _described(text: str) -> tuple[str, str]:
 def read_quality(text: str, kind: str) -> Quality:
     """A short `Phobia: spiders` is all name. A longer description goes to the notes."""
     counts = Fraction(1)
+    if found := re.fullmatch(r"(.{1,200}) \((counts as [0-9/]++), (.+)\)", text):
+        return Quality(checked_name(found[1]), read_quality(f"x ({found[2]})", kind).counts, found[3].strip())
     if found := _COUNTS.search(text):
         worth = (found[1] or found[2] or found[3]).lower()
         counts, text = parse_number(_WORTH.get(worth, worth)), text[: found.start()] + text[found.end() :]

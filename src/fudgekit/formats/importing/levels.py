@@ -70,6 +70,8 @@ class Levels:
     def run(self, text: str) -> list[str]:
         """Part traits that only spaces keep apart: `Strength: Good Agility: Fair`."""
         found = list(self._whole.finditer(masked(text)))
+        after_colon = [one for one in found if text[max(one.start() - 2, 0) : one.start()].strip().endswith(":")]
+        found = after_colon if len(after_colon) > 1 else found
         if len(found) < 2:
             return [text]
         if found[0].start() == 0 and found[-1].end() < len(text.rstrip(".")):
@@ -84,7 +86,7 @@ class Levels:
 
     def read(self, text: str) -> Reading | None:
         """The trait, or None if the text has no level. A level that the rules cannot hold is an error."""
-        if len(text) > 400:
+        if len(text) > 400 or len(brackets(text)) > 6:
             return None
         text = " ".join(tidy(word[:200]) for word in text.split())
         reading = Reading()
@@ -149,6 +151,10 @@ class Levels:
         reading.leading = text[: len(text) - len(rest)] + (":" if rest.lstrip().startswith((":", "-", "=")) else "")
         reading.name = re.sub(r"^ (?:at|in) ", "", rest)
         if word and (groups := brackets(rest)) and is_number(groups[-1][0][1:-1][:200]):
+            given = groups[-1][0][1:-1].strip()
+            if self._signed_brackets and given[0] in "+-" and parse_number(given) != reading.level:
+                reading.leading = ""  # In "Great Sword (+1)", the word is part of the name.
+                return False
             reading.name = rest[: groups[-1].start()]
             self._extras(self._figures(word[0], rest[groups[-1].start() :], reading), reading)
         return True

@@ -15,6 +15,9 @@ from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import fold, quoted
 
 _JSON = re.compile(r"""\s*+(?:\{\s*+["'}]|\[\s*+[{\["\]])""")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
+_WRAPPING = re.compile(r"^[ \t]*+(?:```|//|#).*", re.M)
+"""The fences and comments that pasted JSON picks up."""
 _TOML_TEXT = re.compile(r"""^[ \t]*+(?:[\w.-]++|"[^"\n]*+")[ \t]*+=[ \t]*+["'“\[{]""", re.M)
 _TOML_TABLE = re.compile(r"^[ \t]*+\[ *+(?:attributes|skills)\b", re.M | re.I)
 _TOML_START = re.compile(r"(?:\s*+#[^\n]*+)*+\s*+(?:\[|[\w.-]++[ \t]*+=)")
@@ -25,8 +28,9 @@ def import_sheet(rules: Ruleset, data: bytes | str, name: str = "") -> Imported:
     """The character in a file's content. `name` serves if the content gives none."""
     text = decode_text(data if isinstance(data, bytes) else data[: LARGEST_FILE + 1].encode(errors="replace"))
     name = clean(name)[:200].strip() or "Unnamed"
-    if _JSON.match(text):
-        table = _parse_json(text)
+    text = _COLOUR.sub("", text)
+    if _JSON.match(bare := _WRAPPING.sub("", text)):
+        table = _parse_json(bare)
         if is_actor(table):
             return read_actor(rules, table, name)
         sheet, own = sheet_from(rules, {key: value for key, value in table.items() if key != "played"}, name)

@@ -69,6 +69,7 @@ class _Reader:
         if self.section == "notes" and not self._ends_notes(line):
             self.draft.notes.append("\n" * line.after_gap + line.prose)
             return False
+        self._spend(len(line.text) // 80)
         if self.table.header(line):
             if self.table.sections:
                 self.section = self.table.sections[0][1]
@@ -79,16 +80,18 @@ class _Reader:
             if entries := self.table.crosswise(line, following):
                 self._entries(entries, line)
                 return True
-            if self.levels.is_level(following.text) and not self.levels.has_word(line.text.partition(" ")[2]):
-                if not following.text.endswith(":") and self.section:
-                    self._entries([f"{line.text.rstrip(':')}: {following.text}"], line)
-                    return True
-        if len(line.cells) > 1 and (line.ruled or self.section in _RATED or self.table.titles):
-            if line.ruled or len(self._parts(line.text, line)) == 1:
-                for section, text in self.table.entries(line):
-                    self.section = section or self.section
-                    self._entries([text], line)
-                return False
+            level_below = (
+                len(following.text) < 30 and self.levels.is_level(following.text) and "," not in following.text
+            )
+            if self.section and level_below and not self.levels.has_word(line.text.partition(" ")[2]):
+                self._entries([f"{line.text.rstrip(':')}: {following.text}"], line)
+                return True
+        lined_up = len(line.cells) > 1 and (self.section in _RATED or self.table.titles)
+        if (line.ruled and len(line.cells) > 1) or (lined_up and len(self._parts(line.text, line)) == 1):
+            for section, text in self.table.entries(line):
+                self.section = section or self.section
+                self._entries([text], line)
+            return False
         cut = self._parts(line.text, line)
         if len(cut) != 1 or cut[0].kind or not self._subheading(line, following):
             self._entries([line.text], line)
@@ -116,11 +119,11 @@ class _Reader:
             return False
         if not (self.title or self.section) and not text.endswith(":"):
             return False
-        if grouped := re.fullmatch(r"(?i)[\w &/-]+ (skills|attributes)(?: ?\(.*\))?:?", text):
-            if not line.bullet and (self.section in _RATED or line.depth or line.bold or text.endswith(":")):
-                self.section, self.inline = grouped[1].lower(), False
-                self.draft.remark(f"{quoted(text)} was taken as a group's heading.")
-                return True
+        grouped = re.fullmatch(r"(?i)[\w &/-]+ (skills|attributes)(?: ?\(.*\))?:?", text)
+        if grouped and not line.bullet and (self.section in _RATED or line.depth or line.bold or text.endswith(":")):
+            self.section, self.inline = grouped[1].lower(), False
+            self.draft.remark(f"{quoted(text)} was taken as a group's heading.")
+            return True
         if not self.section:
             return False
         if line.depth and line.depth <= (self.depth or 6) and (self.depth or self.section not in _RATED):
