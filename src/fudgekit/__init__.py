@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 _HOMES = {
     "errors": "FudgeError IllegalMoveError LimitError",
     "api.actions": "roll odds",
+    "api.advancing": "acquire advance award cost train",
+    "api.sheets": "check_sheet convert_sheet export_sheet import_sheet load_sheet new_sheet review_party save_sheet",
+    "characters.advancement": "refund",
+    "characters.sheet": "Sheet",
     "api.races": "race race_odds",
     "api.tables": "compare divide_shifts rating_for scale shift_time",
     "chances.actions": "Odds",

@@ -1,9 +1,22 @@
 """The public names, for type checkers. At run time `__init__` imports each on demand; a test keeps the two equal."""
 
 from fudgekit.api.actions import odds, roll
+from fudgekit.api.advancing import acquire, advance, award, cost, train
 from fudgekit.api.races import race, race_odds
+from fudgekit.api.sheets import (
+    check_sheet,
+    convert_sheet,
+    export_sheet,
+    import_sheet,
+    load_sheet,
+    new_sheet,
+    review_party,
+    save_sheet,
+)
 from fudgekit.api.tables import compare, divide_shifts, rating_for, scale, shift_time
 from fudgekit.chances.actions import Odds
+from fudgekit.characters.advancement import refund
+from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError, IllegalMoveError, LimitError
 from fudgekit.formats.rules_file import load_rules
 from fudgekit.formats.telling import explain
@@ -21,18 +34,33 @@ __all__ = [
     "Odds",
     "Roll",
     "Ruleset",
+    "Sheet",
+    "acquire",
+    "advance",
+    "award",
+    "check_sheet",
     "compare",
+    "convert_sheet",
+    "cost",
     "divide_shifts",
     "explain",
+    "export_sheet",
+    "import_sheet",
     "load_rules",
+    "load_sheet",
+    "new_sheet",
     "odds",
     "parse_trait",
     "race",
     "race_odds",
     "rating_for",
+    "refund",
+    "review_party",
     "roll",
+    "save_sheet",
     "scale",
     "shift_time",
     "show_trait",
+    "train",
     "who_rolls",
 ]

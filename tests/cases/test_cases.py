@@ -8,9 +8,11 @@ from fractions import Fraction
 import pytest
 from support import CASES, fudge, refusal
 
-AREAS = ("actions", "notation")
+AREAS = ("actions", "notation", "characters")
 COMPLETE = ("levels", "states", "places", "attributes", "skills")
 """Tables that may hold nothing but the expected entries."""
+INTEGERS = ("level", "degree", "damage", "units", "penalty", "spare", "press_lb", "A", "B", "C")
+"""Any other whole number could have been a fraction, and so comes as text."""
 
 
 def check(expected, found, field=""):
@@ -20,6 +22,8 @@ def check(expected, found, field=""):
             check(value, found[key], key)
     elif isinstance(expected, float):
         assert float(Fraction(found)) == pytest.approx(expected, abs=1e-9, rel=0), field
+    elif type(expected) is int and field not in INTEGERS:
+        assert found == str(expected), field
     else:
         assert (found, type(found)) == (expected, type(expected)), field
 
@@ -27,7 +31,8 @@ def check(expected, found, field=""):
 def cases():
     for area in AREAS:
         for case in map(json.loads, (CASES / f"{area}.jsonl").read_text("utf-8").splitlines()):
-            yield pytest.param(case, id=f"{area}: {case['run']}")
+            if "../samples/" not in case["run"]:  # The importers' own tests hold those.
+                yield pytest.param(case, id=f"{area}: {case['run']}")
 
 
 @pytest.mark.parametrize("case", list(cases()))

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from typing import TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, TypedDict, TypeVar, cast
 
 from msgspec.structs import replace
 
 from fudgekit.dice.source import expression
 from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.files import FilePath
 from fudgekit.rules.actions import Action
 from fudgekit.rules.actors import MOST_FEATURES, MOST_MODIFIERS, Actor, parse_feature
 from fudgekit.rules.numbers import LARGEST, LONGEST_TEXT, ZERO, whole
@@ -16,6 +17,9 @@ from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.shifts import find_rung
 from fudgekit.rules.traits import Modifier, Trait, is_trait, parse_modifier, parse_trait
 from fudgekit.text import fold, nearest, plain, quoted
+
+if TYPE_CHECKING:
+    from fudgekit.characters.sheet import Sheet
 
 T = TypeVar("T")
 
@@ -35,6 +39,8 @@ class Side(TypedDict, total=False):
     scale: Trait | None
     edge: int | str | None
     skill: str | None
+    sheet: "Sheet | FilePath | None"
+    unlisted: str | None
 
 
 class Request(Side, total=False):
@@ -52,7 +58,7 @@ class Request(Side, total=False):
 
 def several(items: Iterable[T]) -> list[T]:
     """A lone value where a list was expected means a list of one."""
-    return [cast(T, items)] if isinstance(items, str | int | Fraction | Modifier) else list(items)
+    return [cast(T, items)] if isinstance(items, str) or not isinstance(items, Iterable) else list(items)
 
 
 def table_of(table: Mapping[str, T] | None, what: str) -> Mapping[str, T]:
@@ -87,9 +93,19 @@ def read_actor(rules: Ruleset, name: str, what: Trait, side: Side, *, combat: bo
             raise FudgeError(f"The trait {quoted(key)} is not among the tie breakers. Did you mean {quoted(meant)}?")
     traits = tuple((key, parse_trait(rules, value)) for key, value in (side.get("traits") or {}).items())
 
+    sheet = None
+    if (source := side.get("sheet")) is not None:
+        from fudgekit.api.sheet_sides import SheetSide
+
+        sheet = SheetSide(rules, source, side.get("unlisted"))
+    elif side.get("unlisted"):
+        raise FudgeError("--unlisted says what a sheet's trait defaults to. Add the sheet with --sheet.")
+
     def named(text: str) -> Fraction:
         found = [value for key, value in traits if fold(key) == fold(text)]
         if not found and not is_trait(rules, text):
+            if sheet:
+                return sheet.value(text)
             raise FudgeError(f'{quoted(text)} is not on the ladder. If it names a trait, add --trait "{text}=LEVEL".')
         return found[0] if found else parse_trait(rules, text)
 
@@ -115,6 +131,10 @@ def read_actor(rules: Ruleset, name: str, what: Trait, side: Side, *, combat: bo
         edge=None if edge is None else parse_edge(rules, edge),
         player=name != OPPONENT,
     )
+    if sheet:
+        if isinstance(what, str) and (sheet.lists(what) or not (is_notation(rules, what) or is_trait(rules, what))):
+            return sheet.dress(actor, what)
+        actor = sheet.dress(actor, None)
     if not is_notation(rules, what):
         return replace(actor, trait=parse_trait(rules, what))
     expression(str(what))
@@ -141,6 +161,8 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
                     f"Unknown keyword {keyword!r}. Choose among {', '.join(sorted(kind.__optional_keys__))}."
                 )
     difficulty, opponent = request.get("difficulty"), request.get("opponent")
+    if opponent is None and difficulty is None and against.get("sheet") is not None:
+        opponent = what  # Like against like.
     odf, ddf, time, round = request.get("odf"), request.get("ddf"), request.get("time"), whole(request.get("round", 1))
     combat = odf is not None or ddf is not None
     if difficulty is not None and opponent is not None:

@@ -46,8 +46,10 @@ def raise_cost(rules: Ruleset, before: Fraction, after: Fraction, attribute: boo
         raise IllegalMoveError(
             f"{show_trait(rules, after)} is below {show_trait(rules, before)}. Advancement only goes up."
         )
-    levels = range(floor(before) + 1, ceil(after) + 1)
-    return sum(((min(after, top) - max(before, top - 1)) * level_price(rules, top, attribute) for top in levels), ZERO)
+    cost = ZERO
+    for top in range(floor(before) + 1, ceil(after) + 1):
+        cost += (min(after, Fraction(top)) - max(before, Fraction(top - 1))) * level_price(rules, top, attribute)
+    return cost
 
 
 def _pay(rules: Ruleset, sheet: Sheet, purchase: Purchase, cost: Fraction, payment: Payment) -> Sheet:

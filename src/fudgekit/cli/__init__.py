@@ -10,7 +10,21 @@ from fudgekit import __version__
 from fudgekit.errors import FudgeError
 from fudgekit.text import hint, printable, quoted
 
-COMMANDS = ("roll", "odds", "compare", "race", "scale", "time", "shifts", "roller", "rules", "completion")
+COMMANDS = (
+    "roll",
+    "odds",
+    "compare",
+    "race",
+    "scale",
+    "time",
+    "shifts",
+    "roller",
+    "sheet",
+    "party",
+    "cost",
+    "rules",
+    "completion",
+)
 
 
 class _Refusal(click.ClickException):

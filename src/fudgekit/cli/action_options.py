@@ -9,6 +9,8 @@ from fudgekit.api.requests import SITUATIONAL, Side
 from fudgekit.cli.options import Callback, Decorator, complete_trait, pairs, together
 
 _SIDE = {
+    "sheet": ("FILE", False, "A character's sheet, whose traits can then be rolled by name."),
+    "unlisted": ("KIND", False, "The trait is not on the sheet: an attribute, or an easy, most or hard skill."),
     "mod": ("M", True, 'A modifier, with any label: "+1/3 fine rapier". Repeatable.'),
     "hidden": ("M", True, "A modifier that the player does not know of. Repeatable."),
     "advantage": (
@@ -47,6 +49,8 @@ def _take_side(flags: dict[str, Any], prefix: str) -> Side:
         traits=pairs(own["trait"], "NAME=TRAIT"),
         scale=own["scale"],
         edge=own["edge"],
+        sheet=own["sheet"],
+        unlisted=own["unlisted"],
     )
 
 

@@ -48,10 +48,6 @@ class Command(click.Command):
         return super().parse_args(ctx, args)
 
 
-class Group(click.Group):
-    command_class = Command
-
-
 def together(*decorators: Decorator) -> Decorator:
     def apply(callback: Callback) -> Callback:
         for decorator in reversed(decorators):

@@ -82,7 +82,8 @@ def command(
 ) -> None:
     """Resolve an action, and explain it.
 
-    WHAT is a trait (Good+, "Fair [5]", 2) or dice notation (4dF+2). Without one, it is a situational roll.
+    WHAT is a trait (Good+, "Fair [5]", 2) or dice notation (4dF+2), or with --sheet, a trait's name.
+    Without one, it is a situational roll.
     """
     rolled = roll(what, rules=rules, dice=dice, opponent_dice=opponent_dice, seed=seed, **request)
     if as_json:

@@ -43,7 +43,7 @@ def _plain(rules: Ruleset, value: Any, block: bool = False) -> Any:
             kind = type(value).__annotations__[field.name]
             rated = Rating in (kind, *get_args(kind))
             table[field.name] = show_trait(rules, item) if rated else _plain(rules, item, field.name in _BLOCKS)
-    bare = getattr(value, "shorthand", None)
+    bare = getattr(value, "shorthand", "")
     return table[bare] if not block and list(table) == [bare] else table
 
 

@@ -123,7 +123,7 @@ def reasons(roll: Roll, actor: Actor) -> list[str]:
     elif roll.action.situational and actor is roll.action.actor:
         parts = ["Situational roll"]
     else:
-        parts = [f"{actor.skill} {show_trait(rules, actor.trait)}".strip()]
+        parts = [f"{actor.skill} {show_trait(rules, actor.trait)}{' (unlisted)' * actor.default}".strip()]
     modifiers, met = roll.modifiers_of(actor), roll.features_of(actor)
     parts += [show_modifier(rules, modifier) for modifier in modifiers]
     rated = rating(rules, actor, sum(feature.effect or 0 for feature in met))

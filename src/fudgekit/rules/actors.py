@@ -51,6 +51,8 @@ class Actor(Struct, frozen=True):
     edge: int | None = None
     """The Edge die, while it is fixed."""
     player: bool = True
+    default: bool = False
+    """Whether the trait is missing from its sheet, and is rolled at its default."""
 
 
 def rating(rules: Ruleset, actor: Actor, bonus: Number = 0) -> Number:

@@ -1,0 +1,99 @@
+"""Reading, writing, starting and checking sheets."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from fudgekit.api.requests import several
+from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
+from fudgekit.characters import checking, converting, creating, party
+from fudgekit.characters.sheet import Sheet
+from fudgekit.dice.typed import TypedDice
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats import sheet_file
+from fudgekit.formats.files import FilePath, naming, read_bytes
+from fudgekit.text import plain
+
+if TYPE_CHECKING:
+    from fudgekit.formats.importing import Imported
+
+MOST_IN_PARTY = 100
+
+
+def load_sheet(source: FilePath | Sheet, *, rules: Rules = None) -> Sheet:
+    """Read a sheet's TOML file. A sheet that is already loaded is given back."""
+    return source if isinstance(source, Sheet) else sheet_file.load_sheet(rules_of(rules), source)
+
+
+def save_sheet(sheet: Sheet, path: FilePath, *, rules: Rules = None) -> None:
+    """Write atomically. If the file exists, its comments and order are kept."""
+    from fudgekit.formats import sheet_writer
+
+    sheet_writer.save_sheet(rules_of(rules), sheet, path)
+
+
+def new_sheet(
+    name: str,
+    *,
+    template: FilePath | Sheet | None = None,
+    skills: Iterable[str] = (),
+    random: bool = False,
+    dice: str | None = None,
+    seed: Seed = None,
+    rules: Rules = None,
+) -> Sheet:
+    """Start from the rules or a template. With `random`, or under random creation, 2d6 set what the template does not."""
+    rules = rules_of(rules)
+    if not 0 < len(plain(name)) <= 200:
+        raise FudgeError("A character needs a name of 1 to 200 characters.")
+    base = None if template is None else load_sheet(template, rules=rules)
+    random, skills = random or rules.creation.method == "random", several(skills)
+    if random and not skills:
+        skills = list(rules.skills.known)
+    sheet = creating.new_sheet(rules, " ".join(name.split()), base, skills)
+    source = dice_of(seed, {sheet.name: dice})
+    if random:
+        sheet = creating.randomise(source, rules, sheet, base.trait_names() if base else ())
+    if isinstance(source, TypedDice):
+        source.finish()
+    return sheet
+
+
+def check_sheet(sheet: FilePath | Sheet, *, rules: Rules = None) -> checking.Check:
+    """The account, every problem, and each trait's value in play."""
+    rules = rules_of(rules)
+    return checking.check(rules, load_sheet(sheet, rules=rules))
+
+
+def convert_sheet(sheet: FilePath | Sheet, system: str, *, rules: Rules = None) -> Sheet:
+    """The sheet, which is written under `rules`, in another system such as `none` or `polyhedral:8`."""
+    rules = rules_of(rules)
+    return converting.convert(rules, sheet_file.in_system(rules, system), load_sheet(sheet, rules=rules))
+
+
+def review_party(sheets: Iterable[FilePath | Sheet], *, rules: Rules = None) -> party.Review:
+    """Who overlaps with whom, who is best at nothing, and any breach of the campaign's caps."""
+    rules, sheets = rules_of(rules), several(sheets)
+    if len(sheets) > MOST_IN_PARTY:
+        raise LimitError(f"A party may have at most {MOST_IN_PARTY} sheets.")
+    return party.review(rules, [load_sheet(sheet, rules=rules) for sheet in sheets])
+
+
+def import_sheet(path: FilePath | None = None, *, text: str | bytes | None = None, rules: Rules = None) -> "Imported":
+    """Read a typed or pasted sheet, or a Foundry actor, from a file or from `text`."""
+    from fudgekit.formats import importing
+
+    if text is not None:
+        return importing.import_sheet(rules_of(rules), text)
+    if path is None:
+        raise FudgeError("Give a file's path, or the sheet itself as text.")
+    with naming(os.fspath(path)):
+        return importing.import_sheet(rules_of(rules), read_bytes(path), sheet_file.stem(path))
+
+
+def export_sheet(sheet: FilePath | Sheet, kind: str, *, rules: Rules = None) -> str:
+    """The sheet as `json`, `markdown` or printable `html`."""
+    from fudgekit.formats import exporting
+
+    rules = rules_of(rules)
+    return exporting.export_sheet(rules, load_sheet(sheet, rules=rules), kind)
