@@ -2,6 +2,10 @@
 
 from fudgekit.api.actions import odds, roll
 from fudgekit.api.advancing import acquire, advance, award, cost, train
+from fudgekit.api.amending import invoke, offers, spend_point, use_item
+from fudgekit.api.conditions import add_fact, compel, heal, lower_wound, pass_time, rest, take_stress, wound
+from fudgekit.api.efforts import effort, effort_odds
+from fudgekit.api.fights import play_fight
 from fudgekit.api.races import race, race_odds
 from fudgekit.api.sheets import (
     check_sheet,
@@ -36,31 +40,46 @@ __all__ = [
     "Ruleset",
     "Sheet",
     "acquire",
+    "add_fact",
     "advance",
     "award",
     "check_sheet",
     "compare",
+    "compel",
     "convert_sheet",
     "cost",
     "divide_shifts",
+    "effort",
+    "effort_odds",
     "explain",
     "export_sheet",
+    "heal",
     "import_sheet",
+    "invoke",
     "load_rules",
     "load_sheet",
+    "lower_wound",
     "new_sheet",
     "odds",
+    "offers",
     "parse_trait",
+    "pass_time",
+    "play_fight",
     "race",
     "race_odds",
     "rating_for",
     "refund",
+    "rest",
     "review_party",
     "roll",
     "save_sheet",
     "scale",
     "shift_time",
     "show_trait",
+    "spend_point",
+    "take_stress",
     "train",
+    "use_item",
     "who_rolls",
+    "wound",
 ]

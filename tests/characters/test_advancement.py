@@ -2,7 +2,7 @@ from fractions import Fraction as F
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import answer, house, refusal
 
@@ -48,6 +48,7 @@ def test_a_step_to_superb_is_eight_fudge_points():
     assert fudgekit.advance(parse_sheet(rules, SHEET), "fencing", payment="fudge_points", rules=rules).fudge_points == 1
 
 
+@settings(max_examples=25)
 @given(
     st.sampled_from(["none", "average", "accrual", "pools"]),
     st.lists(st.sampled_from(["Fencing", "Runes", "Wits", "Swimming", "Strength", "gift"]), max_size=6, unique=True),

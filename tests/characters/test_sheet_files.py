@@ -147,3 +147,20 @@ def test_tie_breakers_read_the_sheets():
     Path("o.toml").write_text(SHEET.replace('Agility = "Good"', 'Agility = "Fair"'), "utf-8")
     line = "roll Fencing --sheet e.toml --opponent-sheet o.toml --dice 0000 --opponent-dice 0000"
     assert "wins the tie on Agility" in fudge(f"{line} --set contest.tie_breakers=agility").out
+
+
+def test_removing_a_table_keeps_the_comments_below_it():
+    Path("s.toml").write_text('[skills.Ride]\nlevel = "Good"\n\n# about gear\n[[gear]]\nname = "Rope"\n')
+    answer("sheet set s.toml --remove ride")
+    assert "# about gear\n[[gear]]" in Path("s.toml").read_text()
+
+
+def test_a_sheet_key_typed_under_skills_is_no_skill():
+    Path("s.toml").write_text('[skills]\nRide = "Good"\nexperience = 3\n')
+    assert "above the first" in refusal("sheet check s.toml")
+
+
+def test_a_trait_raised_in_play_is_not_set_behind_the_ledgers_back():
+    Path("e.toml").write_text(SHEET, "utf-8")
+    answer("sheet advance e.toml Fencing")
+    assert "Refund" in refusal("sheet set e.toml Fencing=Fair")

@@ -4,7 +4,7 @@ import pytest
 
 from fudgekit import load_rules
 from fudgekit.characters.checking import check
-from fudgekit.characters.fighting import weapon
+from fudgekit.characters.equipment import weapon
 from fudgekit.formats.exporting import KINDS, export_sheet
 from fudgekit.formats.sheet_file import load_sheet
 

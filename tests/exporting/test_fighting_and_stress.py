@@ -4,7 +4,7 @@ import pytest
 from support import house
 
 from fudgekit import load_rules
-from fudgekit.characters.fighting import defence, offence, weapon
+from fudgekit.characters.equipment import defence, offence, weapon
 from fudgekit.characters.stress import stress_boxes
 from fudgekit.errors import FudgeError
 from fudgekit.formats.sheet_file import parse_sheet

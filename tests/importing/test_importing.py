@@ -158,7 +158,11 @@ def test_a_foundry_actor(key):
     body = {"fp": 2, "notes": "<p>A &amp; B</p><p>C</p>", "wounds": {"scratch": {"value": 2, "max": 0}, "hurt": 1}}
     result = imported(json.dumps({"name": "Tam", "type": "character", key: body, "items": items}))
     sheet = result.sheet
-    assert (result.source, result.wounds, result.unread) == ("foundry", (2, 1, 0, 0, 0), ("Zap (spell)",))
+    assert (result.source, [w.row for w in result.sheet.wounds], result.unread) == (
+        "foundry",
+        [1, 0, 0],
+        ("Zap (spell)",),
+    )
     assert (levels(sheet.attributes), levels(sheet.skills), sheet.fudge_points) == ({"Brawn": -1}, {"Bow": 2}, 2)
     assert (sheet.gifts[0].notes, sheet.gear) == ("Once a day", (Gear("Mail", ddf=Fraction(2)),))
     assert sheet.notes.startswith("A & B\nC")

@@ -3,8 +3,9 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING, Unpack
 
-from fudgekit.api.requests import ACTOR, OPPONENT, SITUATIONAL, Request, read_action
+from fudgekit.api.requests import Request, read_action
 from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
+from fudgekit.api.sides import ACTOR, OPPONENT, SITUATIONAL
 from fudgekit.rules.actions import Action
 from fudgekit.rules.rolls import Roll, roll_action
 from fudgekit.rules.ruleset import Ruleset

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from fudgekit.api.requests import Side, read_actor, table_of
 from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
+from fudgekit.api.sides import Side, read_actor, sheet_side, table_of
 from fudgekit.chances import races as chances
 from fudgekit.dice.die import Draw
 from fudgekit.dice.typed import TypedDice
@@ -30,7 +30,10 @@ class Race(Struct, frozen=True):
 def _runners(rules: Ruleset, runners: Mapping[str, Trait], sides: Mapping[str, Side] | None) -> tuple[Actor, ...]:
     table_of(runners, "runners")
     own = {choose(name, runners, "runner"): side for name, side in (sides or {}).items()}
-    return tuple(read_actor(rules, name, trait, own.get(name, {})) for name, trait in runners.items())
+    return tuple(
+        read_actor(rules, name, trait, own.get(name, {}), sheet_side(rules, own.get(name, {})))
+        for name, trait in runners.items()
+    )
 
 
 def race(

@@ -1,22 +1,26 @@
-"""What a sheet brings to one side of an action."""
+"""What sheets bring to an action."""
 
 from fractions import Fraction
 
 from msgspec.structs import replace
 
+from fudgekit.characters import condition, equipment, rolling
 from fudgekit.characters.lookup import breaker_traits, find_trait
 from fudgekit.characters.sheet import Sheet, spelling
 from fudgekit.formats.files import FilePath
 from fudgekit.formats.sheet_file import load_sheet
 from fudgekit.rules.actors import Actor
+from fudgekit.rules.fighters import check_able
 from fudgekit.rules.ruleset import Ruleset
 
 
 class SheetSide:
-    def __init__(self, rules: Ruleset, source: Sheet | FilePath, unlisted: str | None) -> None:
+    def __init__(self, rules: Ruleset, source: Sheet | FilePath, unlisted: str | None, weapon: str | None) -> None:
         self.rules = rules
         self.sheet = source if isinstance(source, Sheet) else load_sheet(rules, source)
         self.unlisted = unlisted
+        self.weapon = weapon
+        self.held = equipment.weapon(self.sheet, weapon) if weapon else None
 
     def lists(self, name: str) -> bool:
         return spelling(self.sheet.trait_names(), name) is not None
@@ -24,10 +28,36 @@ class SheetSide:
     def value(self, name: str) -> Fraction:
         return find_trait(self.rules, self.sheet, name).value
 
-    def dress(self, actor: Actor, name: str | None) -> Actor:
-        """The actor rolling this trait of the sheet. With no name, it keeps its own."""
-        actor = replace(actor, traits=actor.traits + breaker_traits(self.rules, self.sheet))
+    def weapon_skill(self) -> str:
+        return rolling.sheet_fighter(self.rules, self.sheet, self.weapon).attack.skill
+
+    def odf(self, trait: str) -> Fraction:
+        """With the weapon that was named, or else the one for this skill."""
+        check_able(rolling.sheet_fighter(self.rules, self.sheet, self.weapon, trait or None))
+        held = self.held or (rolling.weapon_for(self.sheet, trait) if trait else equipment.weapon(self.sheet))
+        return equipment.total(equipment.offence(self.rules, self.sheet, held))
+
+    def ddf(self) -> Fraction:
+        return equipment.total(equipment.defence(self.rules, self.sheet))
+
+    def dress(self, actor: Actor, name: str | None, other: "SheetSide | None") -> Actor:
+        """The actor rolling this trait of the sheet, or with no name, its own trait under the sheet's penalties."""
+        rules, sheet = self.rules, self.sheet
         if name is None:
-            return actor
-        trait = find_trait(self.rules, self.sheet, name, self.unlisted)
-        return replace(actor, trait=trait.value, skill=actor.skill or trait.name, default=not self.lists(name))
+            own = replace(actor, modifiers=condition.penalties(rules, sheet), traits=breaker_traits(rules, sheet))
+        else:
+            auras = (
+                equipment.effects(other.sheet, other.held or equipment.weapon(other.sheet), "opponents")
+                if other
+                else ()
+            )
+            own = rolling.sheet_actor(rules, sheet, name, self.unlisted, self.held, auras)
+        return replace(
+            actor,
+            trait=own.trait,
+            modifiers=own.modifiers + actor.modifiers,
+            skill=actor.skill or own.skill,
+            traits=actor.traits + own.traits,
+            default=own.default,
+            passive=sheet.thing,
+        )

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from fudgekit.api.requests import several
 from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
+from fudgekit.api.sides import several
 from fudgekit.characters import checking, converting, creating, party
 from fudgekit.characters.sheet import Sheet
 from fudgekit.dice.typed import TypedDice

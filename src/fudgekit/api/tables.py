@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from fudgekit.api.requests import several
 from fudgekit.api.setting import Rules, rules_of
+from fudgekit.api.sides import several
 from fudgekit.chances.comparison import Profile, profile
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.files import naming

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from math import ceil, floor
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.rules.numbers import ZERO, parse_number
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
-from fudgekit.text import counted, fold, plain, quoted
+from fudgekit.text import choose, counted, fold, plain, quoted
 
 Payment = Literal["experience", "fudge_points", "granted", "trained"]
 
@@ -53,6 +53,7 @@ def raise_cost(rules: Ruleset, before: Fraction, after: Fraction, attribute: boo
 
 
 def _pay(rules: Ruleset, sheet: Sheet, purchase: Purchase, cost: Fraction, payment: Payment) -> Sheet:
+    choose(payment, get_args(Payment), "payment")
     if payment == "granted" or payment == "trained":
         purchase = replace(purchase, how=payment)
     elif payment == "fudge_points":
@@ -121,6 +122,8 @@ def advance(
 def acquire(
     rules: Ruleset, sheet: Sheet, kind: Literal["gift", "power"], quality: Quality, payment: Payment = "experience"
 ) -> Sheet:
+    if kind not in ("gift", "power"):
+        raise FudgeError(f"Only a gift or a power can be acquired, not {quoted(kind)}.")
     held = sheet.gifts if kind == "gift" else sheet.powers
     if not 0 < len(plain(quality.name)) <= 200:
         raise FudgeError(f"A {kind} needs a name of 1 to 200 characters.")

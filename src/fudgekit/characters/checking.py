@@ -42,6 +42,8 @@ def check(rules: Ruleset, sheet: Sheet) -> Check:
     """What the ledger records as gained in play is left out of the creation rules."""
     created = as_created(sheet)
     books = account(rules, created)
+    if sheet.thing:
+        return Check(books, (), played(rules, sheet))
     method = rules.creation.method
     problems = [*_names(rules, sheet), *_range(rules, created), *_fractions(rules, created)]
     if method == "objective":

@@ -14,6 +14,11 @@ from fudgekit.text import fold, hint, quoted
 LISTS = ("gifts", "faults", "powers", "stunts", "aspects", "gear")
 
 
+def _check_unadvanced(sheet: Sheet, name: str) -> None:
+    if any(fold(purchase.name) == fold(name) for purchase in sheet.ledger):
+        raise FudgeError(f"{name} was raised in play. Refund that first.")
+
+
 def set_trait(
     rules: Ruleset, sheet: Sheet, name: str, level: Fraction, kind: str | None = None, **details: Any
 ) -> Sheet:
@@ -23,6 +28,8 @@ def set_trait(
     if known is None or trait is None:
         known, default = unlisted_kind(rules, sheet, name, kind)
         trait = default or Attribute(level)
+    elif level != trait.level:
+        _check_unadvanced(sheet, known)
     if kind is not None and isinstance(trait, Attribute) != (fold(kind) == ATTRIBUTE):
         raise FudgeError(f"{known} is on the sheet as the other kind of trait. Remove it first.")
     if unfit := details.keys() - set(trait.__struct_fields__):
@@ -54,8 +61,7 @@ def remove(sheet: Sheet, name: str) -> Sheet:
     """Take away the trait, speciality or list entry of this name."""
     for key in ("attributes", "skills"):
         if known := spelling(getattr(sheet, key), name):
-            if any(fold(purchase.name) == fold(name) for purchase in sheet.ledger):
-                raise FudgeError(f"{known} was raised in play. Refund that first.")
+            _check_unadvanced(sheet, known)
             return replace(sheet, **{key: {n: t for n, t in getattr(sheet, key).items() if n != known}})
     for general, skill in sheet.skills.items():
         if known := spelling(skill.specialisations, name):

@@ -20,6 +20,7 @@ ATTRIBUTE = "attribute"
 def campaign_attributes(rules: Ruleset) -> list[str]:
     """The attributes that the rules name, whether in the list or for a part that they play."""
     parts = [] if rules.fate.enabled else [rules.combat.strength, rules.combat.capacity, rules.training.will]
+    parts += [] if rules.fate.enabled else [rules.fatigue.endurance]
     return [name for name in (*(rules.creation.attributes or ()), *parts) if name]
 
 

@@ -11,8 +11,13 @@ from msgspec import Meta, Struct, field
 
 from fudgekit.errors import FudgeError
 from fudgekit.rules.character_rules import USUAL
+from fudgekit.rules.conflict_rules import MOST_BOXES, Activity
+from fudgekit.rules.efforts import Answer
+from fudgekit.rules.fatigue import Fatigue
+from fudgekit.rules.items import Effect
 from fudgekit.rules.kinds import Amount, Count, Name, Positive, Price, Rating
 from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.wounds import Wound
 from fudgekit.text import fold, quoted
 
 T = TypeVar("T")
@@ -60,6 +65,14 @@ class Gear(Struct, frozen=True):
     equipped: bool = True
     quantity: Annotated[int, Meta(ge=0)] = 1
     notes: str = ""
+    hidden: bool = False
+    """Whether its bearer does not know of it."""
+    days: Annotated[int, Meta(ge=0)] = 0
+    """How long it has been in use."""
+    on: bool = False
+    used: Count = 0
+    """How many times it has been used today."""
+    effects: Annotated[tuple[Effect, ...], Meta(max_length=20)] = ()
 
 
 class Purchase(Struct, frozen=True):
@@ -94,8 +107,21 @@ class Sheet(Struct, frozen=True):
     stunts: Annotated[tuple[Quality, ...], _FEW] = ()
     refresh: Count | None = None
     notes: str = ""
+    minor: bool = False
+    """A minor foe has the short wound track, or under Fate, no consequences."""
+    thing: bool = False
+    """A persistent result: something made, which never rolls."""
+    taken_out: bool = False
+    wounds: Annotated[tuple[Wound, ...], _FEW] = ()
+    fatigue: Fatigue = field(default_factory=Fatigue)
     attributes: Annotated[dict[str, Attribute], _FEW] = field(default_factory=dict)
     skills: Annotated[dict[str, Skill], _FEW] = field(default_factory=dict)
+    efforts: Annotated[dict[str, Activity], _FEW] = field(default_factory=dict)
+    """What activities cost this character, where that differs from the campaign's list."""
+    favourites: Annotated[dict[str, dict[str, Answer]], _FEW] = field(default_factory=dict)
+    """Each favourite effect's stored answers."""
+    tracks: dict[str, Annotated[int, Meta(ge=0, le=MOST_BOXES)]] = field(default_factory=dict)
+    """Stress tracks of its own, with their boxes."""
     stress: dict[str, tuple[Count, ...]] = field(default_factory=dict)
     """The marked boxes of each track, by their worth."""
     consequences: dict[str, Name] = field(default_factory=dict)

@@ -22,6 +22,8 @@ COMMANDS = (
     "sheet",
     "party",
     "cost",
+    "effort",
+    "fight",
     "rules",
     "completion",
 )

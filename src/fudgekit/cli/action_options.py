@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
-from fudgekit.api.requests import SITUATIONAL, Side
+from fudgekit.api.sides import SITUATIONAL, Side
 from fudgekit.cli.options import Callback, Decorator, complete_trait, pairs, together
 
 _SIDE = {
     "sheet": ("FILE", False, "A character's sheet, whose traits can then be rolled by name."),
     "unlisted": ("KIND", False, "The trait is not on the sheet: an attribute, or an easy, most or hard skill."),
+    "weapon": ("NAME", False, "The sheet's weapon to attack with. Default: the one for the skill."),
     "mod": ("M", True, 'A modifier, with any label: "+1/3 fine rapier". Repeatable.'),
     "hidden": ("M", True, "A modifier that the player does not know of. Repeatable."),
     "advantage": (
@@ -49,6 +50,7 @@ def _take_side(flags: dict[str, Any], prefix: str) -> Side:
         traits=pairs(own["trait"], "NAME=TRAIT"),
         scale=own["scale"],
         edge=own["edge"],
+        weapon=own["weapon"],
         sheet=own["sheet"],
         unlisted=own["unlisted"],
     )
@@ -58,7 +60,7 @@ def _reading_request(callback: Callback) -> Callback:
     @wraps(callback)
     def read(what: tuple[str, ...], **flags: Any) -> Any:
         request: dict[str, Any] = {**_take_side(flags, ""), "against": _take_side(flags, "opponent_")}
-        for key in ("difficulty", "opponent", "round", "odf", "ddf", "skill", "time", "longer"):
+        for key in ("difficulty", "opponent", "dodge", "attack", "round", "odf", "ddf", "skill", "time", "longer"):
             request[key] = flags.pop(key)
         return callback(what=" ".join(what) if what else SITUATIONAL, request=request, **flags)
 
@@ -73,6 +75,8 @@ action_options = together(
     ),
     _side_options(""),
     click.option("--round", type=int, default=1, metavar="N", help="The round, which half levels depend on."),
+    click.option("--attack", is_flag=True, help="Deal damage, with ODF and DDF from the sheets."),
+    click.option("--dodge", metavar="TRAIT", help="With --difficulty, the dodge of a ranged attack's aware target."),
     click.option("--odf", metavar="V", help="The actor's offensive damage factor."),
     click.option("--ddf", metavar="V", help="The opponent's defensive damage factor."),
     click.option("--skill", metavar="NAME", help='Tell the result as a challenge: "Good driving".'),

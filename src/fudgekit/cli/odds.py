@@ -1,24 +1,27 @@
 """`fudge odds`."""
 
 from fractions import Fraction
+from typing import Any
 
 import click
 
-from fudgekit.api.actions import odds
-from fudgekit.api.requests import Request
+from fudgekit.api.requests import Request, read_action
+from fudgekit.api.sheets import load_sheet
 from fudgekit.chances.actions import Odds
 from fudgekit.cli.action_options import action_options
+from fudgekit.cli.amend_options import amend_options, amendments, wanted
 from fudgekit.cli.options import Command, chart_options, check_charts, rules_options
 from fudgekit.cli.output import bars, chance_words, emit, exactly, headline, say
 from fudgekit.formats import charts
 from fudgekit.formats.telling import is_on_ladder, percent
+from fudgekit.rules.amending import amend_action
 from fudgekit.rules.ruleset import Ruleset
 
 MOST_BARS = 41
 
 
 def _outcomes(found: Odds) -> dict[str, Fraction]:
-    if found.action.opponent:
+    if found.action.opponent and found.action.difficulty is None:
         chances = {"win": found.win, "tie": found.tie, "loss": found.loss}
     elif found.action.difficulty is not None:
         tie = {} if found.rules.contest.bare_success else {"tie": found.tie}
@@ -91,12 +94,22 @@ def _print(found: Odds) -> None:
 
 @click.command("odds", cls=Command)
 @action_options
+@amend_options
 @chart_options
 @rules_options
-def command(what: str, request: Request, plot: str | None, as_csv: bool, rules: Ruleset, as_json: bool) -> None:
-    """Give the exact odds of anything that roll can resolve."""
+def command(
+    what: str, request: Request, plot: str | None, as_csv: bool, rules: Ruleset, as_json: bool, **flags: Any
+) -> None:
+    """Give the exact odds of anything that roll can resolve. Points, aspects and items count as spent in advance."""
     check_charts(as_json, as_csv, plot)
-    found = odds(what, rules=rules, **request)
+    action = read_action(rules, what, request)
+    if asked := wanted(flags):
+        source = request.get("sheet")
+        for amendment in amendments(
+            asked, None if source is None else load_sheet(source, rules=rules), action.actor.skill
+        ):
+            action = amend_action(rules, action, amendment)
+    found = Odds(rules, action)
     if plot:
         names = {level: _name(found, level) for level in found.levels}
         against = request.get("opponent") or request.get("difficulty")

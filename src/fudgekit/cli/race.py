@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import click
 
 from fudgekit.api.races import Race, race, race_odds
-from fudgekit.api.requests import Side
+from fudgekit.api.sides import Side
 from fudgekit.cli.options import Command, pairs, rules_options, seed_option, split_pair
 from fudgekit.cli.output import bars, chance_words, emit, say, table
 from fudgekit.dice.source import RecordedDice

@@ -1,13 +1,17 @@
 """`fudge roll`."""
 
+from random import Random
+from typing import Any
+
 import click
 
 from fudgekit.api.actions import roll
 from fudgekit.api.requests import Request
 from fudgekit.cli.action_options import action_options
+from fudgekit.cli.amend_options import amend_options, amendments, wanted
 from fudgekit.cli.options import Command, rules_options, seed_option
 from fudgekit.cli.output import emit, headline, say
-from fudgekit.errors import LimitError
+from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats import telling
 from fudgekit.rules.rolls import Roll, without_secrets
 from fudgekit.rules.ruleset import Ruleset
@@ -62,13 +66,33 @@ def _chance(rolled: Roll) -> str:
     chance = telling.percent(odds.win + odds.success)
     if rolled.outcome in ("win", "success"):
         return f"(the chance was {chance})"
-    return f"(the chance {'to win' if rolled.action.opponent else 'to succeed'} was {chance})"
+    return f"(the chance {'to win' if rolled.action.difficulty is None else 'to succeed'} was {chance})"
+
+
+def _amend(
+    rolled: Roll, source: Any, asked: list[tuple[str, str]], flags: dict[str, Any], random: Random | None
+) -> tuple[Roll, list[str]]:
+    """The roll with each amendment paid for, and the items that could still turn it."""
+    from fudgekit.api.amending import apply, offers
+    from fudgekit.formats.sheet_file import load_sheet
+
+    sheet, faces = load_sheet(rolled.rules, source) if source else None, flags["reroll_dice"]
+    for amendment in amendments(asked, sheet, rolled.action.actor.skill):
+        rolled, sheet = apply(rolled, sheet, amendment, faces if amendment.kind == "reroll" else None, random)
+    if sheet and flags["write"]:
+        from fudgekit.formats.sheet_writer import save_sheet
+
+        save_sheet(rolled.rules, sheet, source)
+    return rolled, offers(rolled, sheet) if sheet else []
 
 
 @click.command("roll", cls=Command)
 @action_options
 @click.option("--dice", metavar="FACES", help='Real dice, typed in: "++-0", "3,3,6", or "++-0 +" with an extra die.')
 @click.option("--opponent-dice", metavar="FACES", help="The opponent's real dice.")
+@amend_options
+@click.option("--reroll-dice", metavar="FACES", help="Real dice for a reroll.")
+@click.option("--write", is_flag=True, help="Record on the sheet the points and uses that were spent.")
 @seed_option
 @rules_options
 def command(
@@ -79,15 +103,31 @@ def command(
     seed: int | None,
     rules: Ruleset,
     as_json: bool,
+    **flags: Any,
 ) -> None:
     """Resolve an action, and explain it.
 
     WHAT is a trait (Good+, "Fair [5]", 2) or dice notation (4dF+2), or with --sheet, a trait's name.
     Without one, it is a situational roll.
     """
-    rolled = roll(what, rules=rules, dice=dice, opponent_dice=opponent_dice, seed=seed, **request)
+    random = None if seed is None else Random(seed)
+    first = rolled = roll(what, rules=rules, dice=dice, opponent_dice=opponent_dice, seed=random, **request)
+    source, asked = request.get("sheet"), wanted(flags)
+    if (flags["write"] and not (source and asked)) or (
+        flags["reroll_dice"] and not flags["reroll"] + flags["free_reroll"]
+    ):
+        raise FudgeError("--write needs a --sheet that spends something, and --reroll-dice needs a --reroll.")
+    offered: list[str] = []
+    if source or asked:
+        rolled, offered = _amend(first, source, asked, flags, random)
     if as_json:
-        emit(_fields(rolled))
+        emit(
+            _fields(rolled) | ({"original": _fields(first)} if asked else {}) | ({"offers": offered} if source else {})
+        )
         return
-    headline(telling.answer(rolled), f"{telling.verdict(rolled)}  {_chance(rolled)}", rolled.colour)
+    headline(telling.answer(rolled), f"{telling.verdict(rolled)}  {'' if asked else _chance(rolled)}", rolled.colour)
     say(*telling.workings(rolled))
+    if asked:
+        say(f"As first rolled: {telling.answer(first)}  {telling.verdict(first)}".rstrip())
+    for item in offered:
+        say(f'{item} would turn this. Repeat the roll with its dice, and add: --use "{item}"')

@@ -6,8 +6,9 @@ import click
 from msgspec.structs import asdict
 
 from fudgekit.api.tables import divide_shifts
-from fudgekit.cli.options import Command, pairs, rules_options
+from fudgekit.cli.options import Command, force_option, pairs, rules_options
 from fudgekit.cli.output import emit, say
+from fudgekit.formats.files import write_file
 from fudgekit.formats.telling import division_words
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import parse_level
@@ -23,14 +24,26 @@ from fudgekit.rules.traits import parse_level
 @click.option("--property", "made", multiple=True, metavar="NAME=N", help="A capability of a thing made. Repeatable.")
 @click.option("--boxes", type=int, default=0, metavar="N", help="Stress boxes of a thing made.")
 @click.option("--hand", "handed", type=int, default=0, metavar="N", help="Negative shifts handed to the opponent.")
+@click.option(
+    "--make", type=click.Path(), metavar="FILE", help="Keep the thing made as a sheet, to oppose later rolls."
+)
+@force_option
 @rules_options
-def command(shifts: str, made: tuple[str, ...], rules: Ruleset, as_json: bool, **amounts: Any) -> None:
+def command(
+    shifts: str, made: tuple[str, ...], make: str | None, force: bool, rules: Ruleset, as_json: bool, **amounts: Any
+) -> None:
     """Divide SHIFTS among quality, time, stress and a thing made.
 
     A negative amount worsens that part, and pays for another. Negative SHIFTS must be paid in full.
     """
     properties = {name: parse_level(rules.ladder, amount) for name, amount in pairs(made, "NAME=N").items()}
     division = divide_shifts(parse_level(rules.ladder, shifts), properties=properties, rules=rules, **amounts)
+    if make:
+        from fudgekit.characters.stress import make_thing
+        from fudgekit.formats.sheet_file import stem
+        from fudgekit.formats.sheet_writer import write_sheet
+
+        write_file(make, write_sheet(rules, make_thing(stem(make).title(), division.spending)), replace=force)
     if as_json:
         timing = asdict(division.timing) if division.timing else {"time": None, "spare": 0}
         spent = {key: amounts[key] for key in ("quality", "stress", "boxes", "handed")}

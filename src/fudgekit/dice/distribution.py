@@ -38,6 +38,15 @@ class Distribution(Generic[T]):
             weights[changed] = weights.get(changed, 0) + weight
         return Distribution(weights, self.total)
 
+    def then(self, step: "Callable[[T], Distribution[U]]") -> "Distribution[U]":
+        """Follow each outcome with a further step of chance."""
+        steps = [(weight, step(outcome)) for outcome, weight in self.weights.items()]
+        return Distribution.gather(
+            (outcome, weight * ways, self.total * odds.total)
+            for weight, odds in steps
+            for outcome, ways in odds.weights.items()
+        )
+
     def chance(self, test: Callable[[T], object]) -> Fraction:
         return Fraction(sum(weight for outcome, weight in self.weights.items() if test(outcome)), self.total)
 

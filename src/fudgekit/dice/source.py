@@ -111,3 +111,10 @@ class RecordedDice(RealDice):
         if self.rest is None:
             raise LookupError(f"The record has no {purpose} dice for {who}.")
         return self.rest.faces(who, purpose, die, count, optional)
+
+
+class LowestFaces(RealDice):
+    """Stands in for dice that nobody has thrown, while a roll is tried with some change."""
+
+    def faces(self, who: str, purpose: str, die: Die, count: int, optional: bool = False) -> tuple[int, ...]:
+        return (die.faces[0],) * count

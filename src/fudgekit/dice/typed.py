@@ -7,7 +7,7 @@ from itertools import product
 from typing import TypeVar
 
 from fudgekit.dice.die import Die, Draw
-from fudgekit.dice.source import NOTATION, Dice, RealDice, RecordedDice
+from fudgekit.dice.source import NOTATION, Dice, LowestFaces, RealDice, RecordedDice
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.text import counted, plain, quoted
 
@@ -112,27 +112,21 @@ class TypedDice(RealDice):
 
     def insist(self, essence: Callable[[Dice], Hashable]) -> None:
         """Refuse to do without an extra die that could have changed the `essence` of the result."""
-        if not self.left_out:
-            return
-        if len(self.left_out) <= 2:
+        # Two dice can matter together, as in one contest. More than two belong to separate rolls.
+        sets = [self.left_out] if len(self.left_out) <= 2 else [[one] for one in self.left_out]
+        for tried in filter(None, sets):
             seen = set()
-            for faces in product(*(die.faces for _, die in self.left_out)):
+            for faces in product(*(die.faces for _, die in tried)):
                 draws = list(self.draws)
-                for (index, die), face in zip(self.left_out, faces, strict=True):
+                for (index, die), face in zip(tried, faces, strict=True):
                     draws[index] = Draw(draws[index].who, draws[index].purpose, die.name, (face,), face)
-                seen.add(essence(RecordedDice(draws, _LowestFaces())))
-            if len(seen) == 1:
-                return
-        index, die = self.left_out[0]
+                seen.add(essence(RecordedDice(draws, LowestFaces())))
+            if len(seen) > 1:
+                self._refuse(*tried[0])
+
+    def _refuse(self, index: int, die: Die) -> None:
         draw = self.draws[index]
         raise FudgeError(
             f"The {draw.purpose} of {draw.who} could change this result, so it cannot be left out. "
             f'Type it after a space, like "++-0 {"+" if die.fudge else 1}".'
         )
-
-
-class _LowestFaces(RealDice):
-    """Stands in for tie-break dice while a left-out die is tried on each face."""
-
-    def faces(self, who: str, purpose: str, die: Die, count: int, optional: bool = False) -> tuple[int, ...]:
-        return (die.faces[0],) * count

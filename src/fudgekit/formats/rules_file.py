@@ -51,7 +51,7 @@ def lay_over(base: Ruleset | None, data: Mapping[str, Any]) -> Ruleset:
         base = replace(base, ladder=ladder)
     else:
         rest["ladder"] = data["ladder"]
-    rules = decode(Ruleset, rest, {"level": lambda value: parse_level(ladder, value)}, base)
+    rules = decode(Ruleset, rest, {"level": lambda value: parse_level(ladder, value), "effort": str}, base)
     check_breakers(rules.contest.tie_breakers)
     return rules
 

@@ -10,13 +10,27 @@ from fudgekit.errors import FudgeError
 from fudgekit.formats.decoding import Readers, decode
 from fudgekit.formats.files import FilePath, naming, parse_toml, read_text
 from fudgekit.formats.rules_file import check_format, override
+from fudgekit.rules.efforts import shifted, units_of
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.rules.traits import parse_trait
+from fudgekit.rules.traits import parse_level, parse_trait
+from fudgekit.rules.wounds import parse_row
 from fudgekit.text import slug
 
 FORMAT = 1
 OTHER_KEYS = {"flaws": "faults", "fate_points": "fudge_points", "specializations": "specialisations"}
 """Other words that people use for a key."""
+_NEVER_TRAITS = (
+    "name",
+    "experience",
+    "fudge_points",
+    "scale",
+    "refresh",
+    "gifts",
+    "faults",
+    "powers",
+    "notes",
+    "wounds",
+)
 
 
 def own_key(key: str) -> str:
@@ -27,7 +41,18 @@ def readers(rules: Ruleset) -> Readers:
     def rating(value: Any) -> Any:
         return parse_trait(rules, value if isinstance(value, int) else str(value))
 
-    return {"rating": rating, "amount": rating, "difficulty": lambda word: rules.skills.difficulty(str(word))}
+    def effort(value: Any) -> str:
+        units_of(rules, str(value))
+        return shifted(rules, str(value), 0)
+
+    return {
+        "rating": rating,
+        "amount": rating,
+        "level": lambda value: parse_level(rules.ladder, value),
+        "difficulty": lambda word: rules.skills.difficulty(str(word)),
+        "row": lambda name: parse_row(rules, name),
+        "effort": effort,
+    }
 
 
 def system_name(rules: Ruleset) -> str:
@@ -62,6 +87,12 @@ def sheet_from(rules: Ruleset, table: Mapping[str, Any], name: str = "") -> tupl
             rules = in_system(rules, str(data.pop("system")))
     if not data:
         raise FudgeError("This sheet is empty. Start one with: fudge sheet new")
+    for section in ("attributes", "skills"):
+        for key, value in data[section].items() if isinstance(data.get(section), Mapping) else ():
+            if own_key(key) in _NEVER_TRAITS and (key == key.lower() or isinstance(value, list)):
+                raise FudgeError(
+                    f"{key} is under [{section}], where it would be a trait. Move it above the first [section]."
+                )
     if isinstance(skills := data.get("skills"), Mapping):
         data["skills"] = {key: _skill(rules, key, given) for key, given in skills.items()}
     return decode(Sheet, ({"name": name} if name else {}) | data, readers(rules)), rules

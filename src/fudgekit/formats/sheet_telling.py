@@ -2,10 +2,16 @@
 
 from fractions import Fraction
 
+from fudgekit.characters import condition
 from fudgekit.characters.advancement import Change
-from fudgekit.characters.sheet import Purchase
+from fudgekit.characters.equipment import total
+from fudgekit.characters.sheet import Purchase, Sheet
+from fudgekit.characters.spending import point_name
+from fudgekit.rules.conflict_rules import Activity
+from fudgekit.rules.numbers import signed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
+from fudgekit.rules.wounds import row_names
 from fudgekit.text import counted
 
 
@@ -37,3 +43,32 @@ def purchase_words(rules: Ruleset, purchase: Purchase) -> str:
         counted(purchase.fudge_points, "Fudge Point") if purchase.fudge_points else f"{mixed(purchase.experience)} EP"
     )
     return f"{gain}, for {price}"
+
+
+def activity_words(rules: Ruleset, activity: Activity) -> str:
+    if activity.per_rank:
+        return f"free for {activity.per_rank} x rank minutes, then a unit for each such span"
+    if activity.every:
+        return f"a unit for each full {activity.every} minutes"
+    words = activity.effort
+    if activity.limit:
+        words += f", then exhausting past {activity.limit} x rank minutes"
+    if activity.skill and activity.easier_from is not None:
+        words += f", or a class easier with {rules.ladder.name(activity.easier_from)} {activity.skill}"
+    return words
+
+
+def status_words(rules: Ruleset, sheet: Sheet) -> list[str]:
+    """Wounds, fatigue, stress, points and items, as they stand."""
+    marks = zip(row_names(rules), condition.marks_of(rules, sheet), strict=True)
+    parts = [", ".join(name + f" x{count}" * (count > 1) for name, count in marks if count)]
+    if sheet.fatigue.units or sheet.fatigue.state:
+        parts.append(f"{condition.tiredness(rules, sheet).title()}, with {counted(sheet.fatigue.units, 'unit')}")
+    parts += [f"{track} stress {', '.join(map(str, boxes))}" for track, boxes in sheet.stress.items() if boxes]
+    parts += [f"{slot}: {text}" for slot, text in sheet.consequences.items()] + ["Taken out"] * sheet.taken_out
+    parts = list(filter(None, parts)) or ["Unhurt"]
+    if penalty := total(condition.penalties(rules, sheet)):
+        parts.append(f"{signed(penalty)} to rolls")
+    parts += [] if sheet.thing else [counted(sheet.fudge_points, point_name(rules))]
+    parts += [f"{name} is {activity_words(rules, activity)}" for name, activity in sheet.efforts.items()]
+    return parts + [f"{gear.name} is on" for gear in sheet.gear if gear.on]

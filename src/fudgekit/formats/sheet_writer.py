@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import MutableMapping
 from difflib import SequenceMatcher
 from fractions import Fraction
@@ -20,11 +21,18 @@ from fudgekit.formats.sheet_file import FORMAT, own_key, sheet_from, stem, syste
 from fudgekit.rules.kinds import Rating
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
+from fudgekit.rules.wounds import Row, row_names
 from fudgekit.text import fold
 
 _BLOCKS = ("gear", "ledger", "effects")
 """Lists that are written as `[[name]]` blocks."""
 _ALWAYS = ("gifts", "faults", "attributes", "skills")
+
+
+class _Table(dict[str, Any]):
+    """A table that a bare value may stand for, when its `bare` key is all that it holds."""
+
+    bare = ""
 
 
 def _plain(rules: Ruleset, value: Any, block: bool = False) -> Any:
@@ -36,28 +44,46 @@ def _plain(rules: Ruleset, value: Any, block: bool = False) -> Any:
         return {key: _plain(rules, item) for key, item in value.items()}
     if not isinstance(value, Struct):
         return value
-    table = {}
+    table = _Table()
+    table.bare = "" if block else getattr(value, "shorthand", "")
     for field in fields(value):
-        item = getattr(value, field.name)
-        if field.required or (item != field.default and item != {}):
-            kind = type(value).__annotations__[field.name]
-            rated = Rating in (kind, *get_args(kind))
-            table[field.name] = show_trait(rules, item) if rated else _plain(rules, item, field.name in _BLOCKS)
-    bare = getattr(value, "shorthand", "")
-    return table[bare] if not block and list(table) == [bare] else table
+        item, kind = getattr(value, field.name), type(value).__annotations__[field.name]
+        default = field.default_factory() if callable(field.default_factory) else field.default
+        if item == default:
+            continue
+        if Rating in (kind, *get_args(kind)):
+            table[field.name] = show_trait(rules, item)
+        elif Row in (kind, *get_args(kind)):
+            table[field.name] = row_names(rules)[item]
+        else:
+            table[field.name] = _plain(rules, item, field.name in _BLOCKS)
+    return table
+
+
+def _short(value: Any) -> Any:
+    if isinstance(value, _Table) and list(value) == [value.bare]:
+        return value[value.bare]
+    if isinstance(value, dict):
+        return {key: _short(item) for key, item in value.items()}
+    return list(map(_short, value)) if isinstance(value, list) else value
+
+
+def _long_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:
+    table: dict[str, Any] = _plain(rules, sheet)
+    for name, skill in sheet.skills.items():
+        # The campaign's difficulty and attribute fill in for a skill that names none, so only a difference is written.
+        known = entry(rules.skills.known, name)
+        for key in ("difficulty", "attribute") if known else ():
+            table["skills"][name][key] = getattr(skill, key)
+            if getattr(known, key) == getattr(skill, key):
+                del table["skills"][name][key]
+    return {"format": FORMAT, "system": system_name(rules)} | table
 
 
 def sheet_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:
     """The sheet as its file holds it, with defaults left out."""
-    table: dict[str, Any] = _plain(rules, sheet)
-    for name, skill in sheet.skills.items():
-        # The campaign's difficulty and attribute would otherwise fill in for a skill that has the plain ones.
-        known = entry(rules.skills.known, name)
-        own = {key: getattr(skill, key) for key in ("difficulty", "attribute")}
-        if differing := {key: value for key, value in own.items() if known and getattr(known, key) != value}:
-            given = table["skills"][name]
-            table["skills"][name] = (given if isinstance(given, dict) else {"level": given}) | differing
-    return {"format": FORMAT, "system": system_name(rules)} | table
+    table: dict[str, Any] = _short(_long_table(rules, sheet))
+    return table
 
 
 def _line(key: str, value: Any) -> str:
@@ -90,6 +116,7 @@ def write_sheet(rules: Ruleset, sheet: Sheet) -> str:
 
 
 def _item(key: str, value: Any, section: bool) -> Any:
+    value = _short(value)
     text = "\n".join(_lines({key: value})) if section or key in _BLOCKS else _line(key, value)
     return tomlkit.parse(text + "\n").item(key)
 
@@ -101,15 +128,15 @@ def _patch_table(held: MutableMapping[str, Any], old: dict[str, Any], new: dict[
         if key not in new:
             if there is not None and isinstance(held[there], Array):
                 _patch_list(held[there], old[key], [])
-            elif there is not None and top and isinstance(old[key], dict):
+            elif there is not None and top and isinstance(held[there], MutableMapping):
                 _patch_table(held[there], old[key], {})
-            elif there is not None and top and isinstance(held[there], int):
+            elif there is not None and top and type(held[there]) is not bool and isinstance(held[there], int):
                 held[there] = 0
             elif there is not None:
                 del held[there]
         elif there is None:
             if old.get(key) != new[key]:
-                held[key] = _item(key, new[key], top and isinstance(new[key], dict))
+                held[key] = _item(key, new[key], top and isinstance(_short(new[key]), dict))
         elif old.get(key) != new[key]:
             _patch(held, there, old.get(key), new[key])
 
@@ -117,9 +144,7 @@ def _patch_table(held: MutableMapping[str, Any], old: dict[str, Any], new: dict[
 def _patch(parent: Any, key: str | int, old: Any, new: Any) -> None:
     held = parent[key]
     if isinstance(held, MutableMapping):
-        bare = "level" if any(own_key(name) == "level" for name in held) else "name"
-        old, new = ({} if one is None else one if isinstance(one, dict) else {bare: one} for one in (old, new))
-        _patch_table(held, old, new)
+        _patch_table(held, old or {}, new)
     elif isinstance(held, Array | AoT) and isinstance(new, list) and len(held) == len(old or []):
         _patch_list(held, old or [], new)
     else:
@@ -144,20 +169,35 @@ def _patch_list(held: Array | AoT, old: list[Any], new: list[Any]) -> None:
                 held.insert(start + offset, _item("value", value, False))
 
 
+def _with_lost_comments(before: str, after: str) -> str:
+    """A table owns the comments below it, and takes them along when it goes. They are put back where they stood."""
+    old, new = before.split("\n"), after.split("\n")
+    lost = Counter(line for line in old if line.lstrip().startswith("#")) - Counter(new)
+    if not lost:
+        return after
+    lines = []
+    for step, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        lines += new[new_start:new_end]
+        for line in old[start:end] if step != "equal" else ():
+            if lost[line] > 0:
+                lost[line] -= 1
+                lines.append(line)
+    return "\n".join(lines)
+
+
 def edit_sheet(rules: Ruleset, text: str, sheet: Sheet, name: str = "", new_rules: Ruleset | None = None) -> str:
     """The text with only what differs rewritten, so that comments, order and spelling survive."""
     before, own = sheet_from(rules, parse_toml(text), name)
     new_rules = new_rules or rules
-    old, new = sheet_table(own, before), sheet_table(new_rules, sheet)
+    old, new = _long_table(own, before), _long_table(new_rules, sheet)
     document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
     del old["system"]  # A sheet that the program writes records its system, whether or not it did before.
     _patch_table(document, old, new, top=True)
     edited = re.sub(r"\n{3,}(?=\[\[)", "\n\n", tomlkit.dumps(document))
-    if sheet_from(new_rules, parse_toml(edited), name)[0] != sheet:
-        raise FudgeError(
-            "This sheet's layout could not be edited safely, so nothing was changed. Make the change by hand."
-        )
-    return edited
+    for candidate in (_with_lost_comments(text, edited), edited):
+        if sheet_from(new_rules, parse_toml(candidate), name)[0] == sheet:
+            return candidate
+    raise FudgeError("This sheet's layout could not be edited safely, so nothing was changed. Make the change by hand.")
 
 
 def save_sheet(rules: Ruleset, sheet: Sheet, path: FilePath, new_rules: Ruleset | None = None) -> None:

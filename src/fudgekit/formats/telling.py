@@ -143,6 +143,10 @@ def reasons(roll: Roll, actor: Actor) -> list[str]:
         )
     elif rules.system.fixable and rules.granularity.edge_die != "roll" and not actor.notation:
         parts.append(f"Edge die not fixed for the {rules.granularity.edge_die}")
+    if actor.variance is not None:
+        parts.append(f"a Fudge Point for {actor.variance:+} in place of the dice")
+    if roll.action.assured and actor is roll.action.actor:
+        parts.append("a Fudge Point for success")
     draws = [draw for draw in roll.draws if draw.who == actor.name and draw.purpose != NOTATION]
     return parts + [show_draw(draw) for draw in draws if draw.faces or draw.purpose == TIE_BREAK]
 

@@ -22,6 +22,7 @@ class Action(Struct, frozen=True):
     actor: Actor
     opponent: Actor | None = None
     difficulty: Fraction | None = None
+    """With an opponent too, it is a ranged attack on a target who dodges."""
     round: int = 1
     attack: tuple[Fraction, Fraction] | None = None
     """The actor's ODF and the target's DDF, if winning deals damage."""
@@ -29,6 +30,8 @@ class Action(Struct, frozen=True):
     time: str = ""
     """The usual time taken, in a roll that is all about time."""
     longer: bool = False
+    assured: bool = False
+    """Whether a Fudge Point has bought success."""
 
 
 class Result(Struct, frozen=True):
@@ -48,27 +51,37 @@ def against_difficulty(rules: Ruleset, level: int, difficulty: Fraction) -> Verd
     return Verdict(lead, degree, degree)
 
 
+def against_both(ranged: Verdict, dodged: Verdict) -> Verdict:
+    """A ranged attack must meet its difficulty and beat the dodge. Its degree is the smaller margin."""
+    return min(dodged, ranged, key=lambda verdict: (verdict.lead, verdict.degree))
+
+
 def resolve(dice: Dice, rules: Ruleset, action: Action) -> Result:
     actor, opponent = action.actor, action.opponent
     if action.situational:
         mine = dice.part(perform_situation, rules, actor)
     else:
         mine = dice.part(perform, rules, actor, action.round)
-    theirs = None
+    theirs = verdict = None
     if opponent is not None:
-        theirs = dice.part(perform, rules, opponent, action.round, rules.contest.rollers == "both")
+        rolls = rules.contest.rollers == "both" and not opponent.passive
+        theirs = dice.part(perform, rules, opponent, action.round, rolls)
         verdict = judge(dice, rules, actor, mine, opponent, theirs)
-        outcome = _OPPOSED[verdict.lead]
-    elif action.difficulty is not None:
-        verdict = against_difficulty(rules, mine.level, action.difficulty)
-        outcome = _UNOPPOSED[verdict.lead]
-    else:
+    if action.difficulty is not None:
+        plain = against_difficulty(rules, mine.level, action.difficulty)
+        verdict = plain if verdict is None else against_both(plain, verdict)
+    if verdict is None:
         return Result(mine)
+    if action.assured and verdict.lead <= 0:
+        verdict = Verdict(1, 0, 0)
+    outcome = (_OPPOSED if action.difficulty is None else _UNOPPOSED)[verdict.lead]
+    if outcome == "tie" and opponent is not None and action.difficulty is not None and rules.contest.bare_success:
+        outcome = "failure"  # A tied dodge is a miss.
     dealt = timing = None
     if action.attack:
         dealt = damage(rules, verdict, mine.level, *action.attack, opposed=opponent is not None)
     if action.time:
         timing = shift_time(rules, action.time, verdict.degree, longer=action.longer)
-        outcome = "win" if opponent else "success"
+        outcome = "win" if action.difficulty is None else "success"
     style = rules.contest.style is not None and verdict.degree >= rules.contest.style
     return Result(mine, theirs, verdict.degree, outcome, style, verdict.broken_by, dealt, timing)

@@ -11,7 +11,7 @@ from fudgekit.errors import FudgeError
 from fudgekit.rules.numbers import ZERO, Number, half_up, lean, tidy
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier, parse_trait
-from fudgekit.text import fold, quoted
+from fudgekit.text import fold, plain, quoted
 
 MOST_MODIFIERS = 100
 MOST_FEATURES = 8
@@ -53,6 +53,12 @@ class Actor(Struct, frozen=True):
     player: bool = True
     default: bool = False
     """Whether the trait is missing from its sheet, and is rolled at its default."""
+    passive: bool = False
+    """A thing that was made opposes rolls without rolling."""
+    variance: int | None = None
+    """What a Fudge Point has put in place of the dice."""
+    invoked: tuple[str, ...] = ()
+    """The aspects paid for on this roll."""
 
 
 def rating(rules: Ruleset, actor: Actor, bonus: Number = 0) -> Number:
@@ -93,3 +99,12 @@ def parse_feature(
         rolled = trait(rolls["trait"]) if trait else parse_trait(rules, rolls["trait"])
         check = (rolled, parse_trait(rules, rolls["difficulty"]))
     return Feature(found["name"], effect, pitfall, check)
+
+
+def parse_edge(rules: Ruleset, face: int | str) -> int:
+    if not rules.system.fixable and rules.race.method != "edge":
+        raise FudgeError("Only The Edge has an Edge die to fix. Set granularity.system (--system) to edge.")
+    faces = {"+": 1, "+1": 1, "1": 1, "⊞": 1, "0": 0, "⊡": 0, "-": -1, "-1": -1, "⊟": -1}
+    if plain(str(face)) not in faces:
+        raise FudgeError(f"{quoted(face)} is not a face of the Edge die. Give +, 0 or -.")
+    return faces[plain(str(face))]

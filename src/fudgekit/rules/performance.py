@@ -24,11 +24,18 @@ class Performance(Struct, frozen=True):
 
 
 def throw(
-    dice: Dice, rules: Ruleset, who: str, value: Number, round: int = 1, edge: int | None = None, purpose: str = ""
+    dice: Dice,
+    rules: Ruleset,
+    who: str,
+    value: Number,
+    round: int = 1,
+    edge: int | None = None,
+    purpose: str = "",
+    variance: int | None = None,
 ) -> tuple[Number, int]:
     """Roll a rating under the campaign's system: the result, and the variance that went into it."""
     system = rules.system
-    roll = dice.draw(who, purpose or VARIANCE, rules.throw)
+    roll = dice.draw(who, purpose or VARIANCE, rules.throw) if variance is None else variance
     extra = 0
     if edge is not None and system.fixable:
         extra = edge
@@ -73,16 +80,16 @@ def perform(dice: Dice, rules: Ruleset, actor: Actor, round: int = 1, rolls: boo
     value, critical = rated, 0
     if actor.notation:
         value = rated + dice.total(actor.name, actor.notation)
-    elif rolls:
-        value, roll = throw(dice, rules, actor.name, rated, round, actor.edge)
-        critical = _critical(rules, roll)
+    elif rolls or actor.variance is not None:
+        value, roll = throw(dice, rules, actor.name, rated, round, actor.edge, "", actor.variance)
+        critical = _critical(rules, roll) if actor.variance is None else 0
     return Performance(lean(value), rules.level(value), rated - rules.level(rated), advantages, critical)
 
 
 def perform_situation(dice: Dice, rules: Ruleset, actor: Actor) -> Performance:
     """A situational roll: the variance alone, with any modifiers."""
     rated, advantages = footing(dice, rules, actor)
-    roll = dice.draw(actor.name, VARIANCE, rules.throw)
+    roll = dice.draw(actor.name, VARIANCE, rules.throw) if actor.variance is None else actor.variance
     return Performance(rated + roll, rules.level(rated + roll), 0, advantages, _critical(rules, roll))
 
 

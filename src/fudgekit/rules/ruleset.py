@@ -2,13 +2,11 @@
 
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from fudgekit.dice.die import Throw
-from fudgekit.errors import FudgeError
 from fudgekit.rules.character_rules import (
     AdvancementRules,
     CreationRules,
@@ -18,14 +16,13 @@ from fudgekit.rules.character_rules import (
     SkillRules,
     TrainingRules,
 )
+from fudgekit.rules.conflict_rules import EXHAUSTING, CombatRules, FatigueRules, PointRules, WoundRules
 from fudgekit.rules.granularity import SYSTEMS
 from fudgekit.rules.granularity.system import RaceMethod, System
-from fudgekit.rules.kinds import Level, Positive
+from fudgekit.rules.kinds import Positive
 from fudgekit.rules.ladder import Ladder
 from fudgekit.rules.variance import Method, VarianceTables, variance_throw
-from fudgekit.text import fold
-
-MOST_BOXES = 20
+from fudgekit.text import choose, fold
 
 
 class GranularityRules(Struct, frozen=True):
@@ -62,36 +59,6 @@ class TimeRules(Struct, frozen=True):
     track: Annotated[tuple[str, ...], Meta(min_length=1, max_length=100)]
 
 
-class WoundRules(Struct, frozen=True):
-    enabled: bool
-    rows: Annotated[tuple[str, ...], Meta(min_length=1, max_length=10)]
-    damage: tuple[Annotated[int, Meta(ge=1)], ...]
-    boxes: tuple[Annotated[int, Meta(ge=0, le=MOST_BOXES)], ...]
-    penalties: Annotated[tuple[int, ...], Meta(min_length=1)]
-    graze: bool
-    graze_rows: tuple[int, ...]
-
-    def __post_init__(self) -> None:
-        count = len(self.rows)
-        for key, table in (("damage", self.damage), ("boxes", self.boxes)):
-            if len(table) != count:
-                raise FudgeError(f"wounds.{key} needs {count} numbers, one for each of {', '.join(self.rows)}.")
-        for key, table in (("penalties", self.penalties), ("graze_rows", self.graze_rows)):
-            if len(table) > count:
-                raise FudgeError(f"wounds.{key} has more numbers than the {count} wound rows. Shorten it.")
-        for key, table in (("damage", self.damage), ("graze_rows", self.graze_rows)):
-            if any(low >= high for low, high in pairwise(table)):
-                raise FudgeError(f"wounds.{key} must rise from each row to the next.")
-        if len(set(map(fold, self.rows))) < count:
-            raise FudgeError("wounds.rows has the same name twice. Give each row its own.")
-
-
-class CombatRules(Struct, frozen=True):
-    strength: str
-    capacity: str
-    minimum: Level | None = None
-
-
 class Ruleset(Struct, frozen=True, eq=False, dict=True):
     """Compared and hashed by identity, so that it is a cheap cache key."""
 
@@ -113,6 +80,14 @@ class Ruleset(Struct, frozen=True, eq=False, dict=True):
     advancement: AdvancementRules
     training: TrainingRules
     fate: FateRules
+    fatigue: FatigueRules
+    points: PointRules
+
+    def __post_init__(self) -> None:
+        classes = [*self.fatigue.efforts, EXHAUSTING]
+        for cost in (self.fatigue.power, *(activity.effort for activity in self.fatigue.activities.values())):
+            if cost and cost not in classes and not cost.isdecimal():
+                choose(cost, classes, "class of effort in [fatigue]")
 
     @cached_property
     def system(self) -> System:

@@ -53,7 +53,7 @@ def _roll_off(dice: Dice, first: str, second: str) -> int:
 
 
 def judge(dice: Dice, rules: Ruleset, first: Actor, a: Performance, second: Actor, b: Performance) -> Verdict:
-    margin = a.level - b.level if rules.rounding == "roll" else a.value - b.value
+    margin = a.level - b.level if rules.rounding == "roll" or first.passive or second.passive else a.value - b.value
     if degree := trunc(margin):
         return Verdict(1 if degree > 0 else -1, degree, margin)
     for breaker in rules.tie_breakers:
@@ -65,6 +65,13 @@ def judge(dice: Dice, rules: Ruleset, first: Actor, a: Performance, second: Acto
             degree = lead * rules.contest.tie_bonus
             return Verdict(lead, degree, degree, breaker)
     return Verdict(0, 0, margin)
+
+
+def as_judged(rules: Ruleset, performance: Performance) -> Performance:
+    """The performance with all that `judge` would not read left out, so that more of them are equal."""
+    value = performance.level if rules.rounding == "roll" else performance.value
+    sign = performance.sign if "sign" in rules.tie_breakers else 0
+    return Performance(value, performance.level, sign, performance.advantages)
 
 
 def check_breakers(breakers: tuple[str, ...]) -> None:

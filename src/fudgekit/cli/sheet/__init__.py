@@ -2,7 +2,7 @@
 
 import click
 
-from fudgekit.cli.sheet import building, checking, exchanging, growing
+from fudgekit.cli.sheet import building, checking, exchanging, growing, tending
 
 command = click.Group(
     "sheet",
@@ -17,6 +17,14 @@ command = click.Group(
         growing.advance,
         growing.train,
         growing.refund,
+        tending.wound,
+        tending.heal,
+        tending.take_stress,
+        tending.rest,
+        tending.practise,
+        tending.point,
+        tending.item,
+        tending.next_,
     ],
-    help="Build, check, import, export and advance characters.",
+    help="Build, check, import, export and advance characters, and keep their wounds and points.",
 )

@@ -61,7 +61,9 @@ def new(file: str, name: str | None, force: bool, rules: Ruleset, as_json: bool,
 @click.command("set", cls=Command)
 @sheet_argument
 @click.argument("traits", nargs=-1, metavar="[NAME=LEVEL]...")
-@click.option("--kind", metavar="KIND", help="These traits are attributes, or easy, most, hard or very hard skills.")
+@click.option(
+    "--kind", "--unlisted", metavar="KIND", help="These traits are attributes, or easy, most, hard or very hard skills."
+)
 @click.option("--attribute", metavar="NAME", help="Link these skills to an attribute.")
 @click.option(
     "--pool", type=click.IntRange(0, 100), metavar="N", help="An attribute's pool levels; for a skill, 1 or 0."

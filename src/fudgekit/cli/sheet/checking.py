@@ -12,7 +12,7 @@ from fudgekit.characters.sheet import Sheet
 from fudgekit.cli.options import Command, rules_options
 from fudgekit.cli.output import emit, headline, say, table
 from fudgekit.cli.sheet.common import sheet_argument
-from fudgekit.formats.sheet_telling import accrual_words, mixed, purchase_words
+from fudgekit.formats.sheet_telling import accrual_words, mixed, purchase_words, status_words
 from fudgekit.rules.character_rules import USUAL
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
@@ -79,6 +79,7 @@ def check(ctx: click.Context, file: str, rules: Ruleset, as_json: bool) -> None:
         emit(fields(sheet, found))
         ctx.exit(int(not found.legal))
     summary(rules, sheet, found)
+    say("; ".join(status_words(rules, sheet)))
     if found.played:
         say("")
         rows = [_row(rules, sheet, trait, books.costs.get(name)) for name, trait in found.played.items()]

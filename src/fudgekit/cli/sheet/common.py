@@ -4,6 +4,7 @@ import click
 
 from fudgekit.characters.advancement import changes
 from fudgekit.characters.sheet import Sheet
+from fudgekit.characters.spending import point_name
 from fudgekit.cli.output import emit, say
 from fudgekit.formats.sheet_telling import change_words, mixed
 from fudgekit.formats.sheet_writer import save_sheet
@@ -29,6 +30,6 @@ def commit(
         purse = {"experience": new.experience, "fudge_points": new.fudge_points}
         emit({"changes": found, **purse, "written": not preview and new != old, **more})
         return
-    say(*lines, *(f"  {change_words(rules, change)}" for change in found))
-    points = counted(new.fudge_points, "fate point" if rules.fate.enabled else "Fudge Point")
+    say(*lines, *(f"  In play, {change_words(rules, change)}" for change in found))
+    points = counted(new.fudge_points, point_name(rules))
     say(f"{new.name} {'would have' if preview else 'has'} {mixed(new.experience)} EP and {points}.")

@@ -134,6 +134,8 @@ def convert(
     rows = [
         row for row in rows if row[1] != row[2] or (row[0] in after and before[row[0]].value != after[row[0]].value)
     ]
+    # Good+ is 1 1/3 in thirds and 1 1/2 in halves.
+    rows = [(n, f"{a} ({before[n].value})", f"{b} ({after[n].value})") if a == b else (n, a, b) for n, a, b in rows]
     found = check(new_rules, new)
     if as_json:
         changed = [{"name": name, "before": was, "after": now} for name, was, now in rows]

@@ -9,6 +9,7 @@ from fudgekit.api.sheets import load_sheet
 from fudgekit.chances.actions import Odds
 from fudgekit.characters import advancement
 from fudgekit.characters.advancement import Payment
+from fudgekit.characters.spending import point_name
 from fudgekit.cli.options import Command, rules_options, seed_option
 from fudgekit.cli.output import chance_words, emit, headline, say
 from fudgekit.cli.sheet.common import commit, leave_option, preview_option, sheet_argument, unlisted_option
@@ -35,7 +36,7 @@ def award(files: tuple[str, ...], experience: str, fudge_points: int, rules: Rul
     for file, sheet in sheets.items():
         save_sheet(rules, sheet, file)
         if not as_json:
-            say(f"{sheet.name} has {mixed(sheet.experience)} EP and {counted(sheet.fudge_points, 'point')}.")
+            say(f"{sheet.name} has {mixed(sheet.experience)} EP and {counted(sheet.fudge_points, point_name(rules))}.")
     if as_json:
         emit({"sheets": {f: {"experience": s.experience, "fudge_points": s.fudge_points} for f, s in sheets.items()}})
 

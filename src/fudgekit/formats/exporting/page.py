@@ -5,10 +5,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from fudgekit.characters.fighting import UNARMED, defence, is_weapon, offence
+from fudgekit.characters import condition
+from fudgekit.characters.equipment import defence, is_weapon, offence, unarmed, without_secrets
 from fudgekit.characters.sheet import Gear, Sheet, entry
 from fudgekit.characters.stress import stress_boxes
 from fudgekit.formats.exporting.wording import gear_remarks, points, qualities, quality_remarks, trait_lines
+from fudgekit.rules.conflict_rules import MOST_BOXES
+from fudgekit.rules.fatigue import rank
 from fudgekit.rules.numbers import ZERO, signed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier, show_amount
@@ -30,6 +33,8 @@ class Track(Struct, frozen=True):
     boxes: int
     damage: str = ""
     effect: str = ""
+    marked: tuple[int, ...] = ()
+    """Counted from 1."""
 
 
 class Factor(Struct, frozen=True):
@@ -42,13 +47,9 @@ class Factor(Struct, frozen=True):
     parts: list[str]
 
 
-def marked_boxes(rules: Ruleset, sheet: Sheet, track: str) -> tuple[int, ...]:
-    """The marked boxes of a stress track or a wound row, counted from 1. A sheet records no wounds."""
-    return (entry(sheet.stress, track) or ()) if rules.fate.enabled else ()
-
-
-def _wound_rows(rules: Ruleset) -> list[Track]:
+def _wound_rows(rules: Ruleset, sheet: Sheet) -> list[Track]:
     wounds = rules.wounds
+    boxes, marks = condition.track_of(rules, sheet).boxes, condition.marks_of(rules, sheet)
     tracks = []
     for row, name in enumerate(wounds.rows if wounds.enabled else ()):
         low = wounds.damage[row]
@@ -58,8 +59,19 @@ def _wound_rows(rules: Ruleset) -> list[Track]:
             effect = "out of the fight"
         else:
             effect = f"{wounds.penalties[row]:+} to rolls" if wounds.penalties[row] else "no penalty"
-        tracks.append(Track(name, wounds.boxes[row], damage, effect))
+        tracks.append(Track(name, boxes[row], damage, effect, tuple(range(1, marks[row] + 1))))
     return tracks
+
+
+def _fatigue_rows(rules: Ruleset, sheet: Sheet) -> list[Track]:
+    if not (rules.fatigue.enabled or sheet.fatigue.units):
+        return []
+    size = min(rank(rules, condition.endurance_of(rules, sheet)), MOST_BOXES)
+    stages = (("Tired", rules.fatigue.tired), ("Exhausted", rules.fatigue.exhausted))
+    return [
+        Track(name, size, "", f"{penalty:+} when full", tuple(range(1, sheet.fatigue.units - stage * size + 1)))
+        for stage, (name, penalty) in enumerate(stages)
+    ]
 
 
 def _factors(rules: Ruleset, sheet: Sheet) -> list[Factor]:
@@ -73,7 +85,7 @@ def _factors(rules: Ruleset, sheet: Sheet) -> list[Factor]:
         ]
         return factor(gear.name, remarks, "ODF", offence(rules, sheet, gear))
 
-    weapons = [gear for gear in sheet.gear if is_weapon(gear)] or [UNARMED]
+    weapons = [gear for gear in sheet.gear if is_weapon(gear)] or [unarmed(rules)]
     return [*map(attack, weapons), factor("Defence", [], "DDF", defence(rules, sheet))]
 
 
@@ -92,6 +104,8 @@ def _template() -> "Template":
 
 
 def as_page(rules: Ruleset, sheet: Sheet) -> str:
+    """What is hidden from the player is left off."""
+    sheet = without_secrets(sheet)
     skills = trait_lines(rules, sheet, "skill", "speciality")
     ladder = rules.ladder
     levels = range(min(ladder.highest, LADDER_REACH), max(ladder.lowest, -LADDER_REACH) - 1, -1)
@@ -111,9 +125,12 @@ def as_page(rules: Ruleset, sheet: Sheet) -> str:
         },
         factors=factors,
         gear=[(gear.name, gear_remarks(rules, gear)) for gear in sheet.gear if not (factors and is_weapon(gear))],
-        wounds=_wound_rows(rules),
-        stress=[Track(name, boxes) for name, boxes in stress_boxes(rules, sheet).items()],
+        wounds=_wound_rows(rules, sheet),
+        fatigue=_fatigue_rows(rules, sheet),
+        stress=[
+            Track(name, boxes, marked=entry(sheet.stress, name) or ())
+            for name, boxes in stress_boxes(rules, sheet).items()
+        ],
         consequences=[(name, shifts, entry(sheet.consequences, name) or "") for name, shifts in consequences.items()],
-        marked=lambda track: marked_boxes(rules, sheet, track),
     )
     return printable(page.replace("\r\n", "\n"))

@@ -9,6 +9,7 @@ from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Sheet, Skill, ent
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.rules.character_rules import KnownSkill
 from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.wounds import Wound
 from fudgekit.text import fold, plain, printable, quoted
 
 LONGEST_NAME = 200
@@ -24,8 +25,6 @@ class Imported(Struct, frozen=True):
     """Each assumption that was made."""
     source: str = "typed"
     """`typed`, `foundry`, `toml` or `json`."""
-    wounds: tuple[int, ...] = ()
-    """The marked boxes of each row, if the source has a wound track."""
 
 
 def clean(text: str) -> str:
@@ -92,7 +91,7 @@ class Draft:
             if len(held) > MOST_ENTRIES:
                 raise LimitError(self._placed(f"A sheet may have at most {MOST_ENTRIES} entries under {kind}."))
 
-    def finish(self, source: str, name: str, wounds: tuple[int, ...] = ()) -> Imported:
+    def finish(self, source: str, name: str, wounds: tuple[Wound, ...] = ()) -> Imported:
         self.check_size()
         if not self._seen:
             raise FudgeError(f"{NO_TRAIT} {self._first_problem}".strip())
@@ -104,4 +103,4 @@ class Draft:
             notes = "\n".join([notes, "", "Not understood on import:", *self.unread]).strip()
         values: dict[str, Any] = {"name": name, "notes": notes} | self.fields | self.traits
         values |= {kind: tuple(held) for kind, held in self.lists.items()}
-        return Imported(Sheet(**values), tuple(self.unread), tuple(self._remarks.values()), source, wounds)
+        return Imported(Sheet(**values, wounds=wounds), tuple(self.unread), tuple(self._remarks.values()), source)

@@ -8,8 +8,10 @@ from fudgekit.characters.sheet import MOST_ENTRIES, Gear, Quality
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.importing.draft import Draft, Imported, checked_name, clean
 from fudgekit.formats.importing.fields import count, set_field
+from fudgekit.rules.conflict_rules import MOST_BOXES
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import parse_trait
+from fudgekit.rules.wounds import take, wound_track
 from fudgekit.text import fold, quoted
 
 _ROWS = ("scratch", "hurt", "veryhurt", "incapacitated", "neardeath")
@@ -104,7 +106,13 @@ def read_actor(rules: Ruleset, actor: dict[str, Any], name: str) -> Imported:
         if _value(value) not in (None, ""):
             set_field(draft, field, str(_value(value)))
     draft.notes.append(html_text(body.get("notes")))
-    wounds = _wounds(draft, _table(body.get("wounds")))
+    marked = _wounds(draft, _table(body.get("wounds")))
+    rows = [
+        min(row, len(rules.wounds.rows) - 1) for row, count in enumerate(marked) for _ in range(min(count, MOST_BOXES))
+    ]
+    wounds = take(wound_track(rules), (), rows)
+    if any(wound.first is not None for wound in wounds) or len(wounds) < len(rows):
+        draft.remark("These rules have fewer wound boxes than the actor had marked. Check its wounds.")
     if rules.ladder.find("Fair") not in (0, None):
         draft.remark("Foundry counts from Fair at 0, and these rules do not. The numbers were kept, not the words.")
     for number, item in enumerate(_list(actor.get("items")), 1):

@@ -1,0 +1,72 @@
+"""Wounds, stress, rest and time. Each function gives a new sheet, and leaves the old one as it was."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from fudgekit.api.setting import Rules, rules_of
+from fudgekit.characters import condition, spending, stress
+from fudgekit.characters.condition import Span
+from fudgekit.characters.sheet import Sheet
+from fudgekit.errors import FudgeError
+from fudgekit.rules import fatigue
+from fudgekit.rules.damage import wound_row
+from fudgekit.rules.numbers import is_number, whole
+from fudgekit.rules.traits import Trait, parse_trait
+from fudgekit.rules.wounds import healing_rows, parse_row
+
+
+def wound(sheet: Sheet, *harms: int | str, rules: Rules = None) -> Sheet:
+    """Mark one round's wounds, each given as its damage or as its row."""
+    rules = rules_of(rules)
+    rows = [wound_row(rules, whole(harm)) if is_number(str(harm)) else parse_row(rules, harm) for harm in harms]
+    return condition.wound(rules, sheet, [row for row in rows if row is not None])
+
+
+def heal(
+    sheet: Sheet, *, result: Trait | None = None, weeks: int = 0, scratches: bool = False, rules: Rules = None
+) -> Sheet:
+    """Heal by a healer's `result` and by `weeks` of rest, and with a little care, clear the `scratches`."""
+    rules = rules_of(rules)
+    if whole(weeks) < 0:
+        raise FudgeError("Weeks of rest cannot be negative.")
+    rows = 0 if result is None else healing_rows(rules, rules.level(parse_trait(rules, result)))
+    return condition.heal(rules, sheet, rows + weeks, tend=scratches)
+
+
+def lower_wound(sheet: Sheet, *, rules: Rules = None) -> Sheet:
+    """Spend a Fudge Point to lower the worst wound by one row."""
+    return spending.lower_wound(rules_of(rules), sheet)
+
+
+def add_fact(sheet: Sheet, *, rules: Rules = None) -> Sheet:
+    """Spend a point on a convenient fact."""
+    return spending.add_fact(rules_of(rules), sheet)
+
+
+def compel(sheet: Sheet, *, rules: Rules = None) -> Sheet:
+    """Accept a compel, and earn a fate point."""
+    return spending.compel(rules_of(rules), sheet)
+
+
+def take_stress(
+    sheet: Sheet,
+    shifts: int,
+    *,
+    track: str | None = None,
+    box: int | None = None,
+    consequences: Mapping[str, str] | None = None,
+    rules: Rules = None,
+) -> Sheet:
+    """Absorb a hit with one `box` and any `consequences`, or else as cheaply as can be. See `sheet.taken_out`."""
+    return stress.take_stress(rules_of(rules), sheet, whole(shifts), track, box, consequences)
+
+
+def rest(sheet: Sheet, units: int | None = None) -> Sheet:
+    """Remove some units of fatigue, or all."""
+    return replace(sheet, fatigue=fatigue.rest(sheet.fatigue, units))
+
+
+def pass_time(sheet: Sheet, span: Span, days: int = 1, *, rules: Rules = None) -> Sheet:
+    """Move to the next `scene`, `session` or `day`."""
+    return condition.pass_time(rules_of(rules), sheet, span, days)

@@ -1,0 +1,90 @@
+"""Playing a whole fight."""
+
+import os
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
+from fudgekit.api.sides import several
+from fudgekit.chances.exchanges import Tables, is_stalemate
+from fudgekit.characters.sheet import Sheet
+from fudgekit.dice.die import Draw
+from fudgekit.dice.source import RealDice, RecordedDice
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.fighter_line import Foe, foe_fighter, read_foe
+from fudgekit.formats.files import FilePath
+from fudgekit.rules.combat import MOST_A_SIDE, Fight, Round, begin, muster, play_round
+from fudgekit.rules.fighters import Fighter, check_able
+from fudgekit.rules.ruleset import Ruleset
+
+Combatant = FilePath | Sheet | Fighter
+"""A one-line foe, a sheet's path with any options after it, or a sheet."""
+Ending = Literal["win", "loss", "stalemate", "unfinished"]
+
+MOST_ROUNDS = 2000
+
+
+class PlayedFight(Struct, frozen=True):
+    start: Fight
+    rounds: tuple[Round, ...]
+    end: Fight
+    outcome: Ending
+    """For the first side."""
+    draws: tuple[Draw, ...]
+    """Every face. Give them to `play_fight` as `replay`, and it plays the same fight."""
+    opening: tuple[Draw, ...]
+    """The dice that last the whole fight."""
+
+
+def read_side(rules: Ruleset, combatants: Iterable[Combatant]) -> list[Fighter]:
+    fighters: list[Fighter] = []
+    for one in several(combatants):
+        if isinstance(one, Fighter):
+            fighters.append(one)
+        elif isinstance(one, Sheet | str | os.PathLike):
+            foe = Foe(one) if isinstance(one, Sheet) else read_foe(rules, os.fspath(one))
+            fighters += [foe_fighter(rules, foe)] * foe.count
+        else:
+            raise FudgeError('A fighter is a sheet, its path, or a line like "Guard: Fair, ODF 2, DDF 1".')
+        if len(fighters) > MOST_A_SIDE:
+            raise LimitError(f"A fight may have at most {MOST_A_SIDE} a side.")
+    return fighters
+
+
+def read_fight(rules: Ruleset, first: Iterable[Combatant], second: Iterable[Combatant]) -> Fight:
+    fight = muster(read_side(rules, first), read_side(rules, second))
+    for side in (0, 1):
+        if not fight.standing(side):
+            check_able(next(fighter for fighter in fight.fighters if fighter.side == side))
+    return fight
+
+
+def play_fight(
+    first: Iterable[Combatant],
+    second: Iterable[Combatant],
+    *,
+    rules: Rules = None,
+    seed: Seed = None,
+    replay: Iterable[Draw] | None = None,
+) -> PlayedFight:
+    """Play until one side is down, or nobody can be hurt."""
+    rules = rules_of(rules)
+    dice: RealDice = dice_of(seed) if replay is None else RecordedDice(replay, dice_of(seed))
+    start = fight = begin(dice, rules, read_fight(rules, first, second))
+    opening, tables, rounds = tuple(dice.draws), Tables(rules), list[Round]()
+    lively = None  # The last state in which somebody was found able to be hurt.
+    outcome: Ending = "unfinished"
+    while len(rounds) < MOST_ROUNDS and not fight.is_over:
+        quiet = len(rounds) < 1 or (len(rounds) > 1 and rounds[-2].after.fighters == fight.fighters)
+        if quiet and fight.fighters != lively:
+            if is_stalemate(tables, fight):
+                outcome = "stalemate"
+                break
+            lively = fight.fighters
+        rounds.append(play_round(dice, rules, fight))
+        fight = rounds[-1].after
+    if fight.is_over:
+        outcome = "win" if fight.standing(0) else "loss"
+    return PlayedFight(start, tuple(rounds), fight, outcome, tuple(dice.draws), opening)

@@ -1,0 +1,99 @@
+"""A character's wounds and fatigue, the penalties that they bring, and the passing of time."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal
+
+from msgspec.structs import replace
+
+from fudgekit.characters.equipment import effects
+from fudgekit.characters.lookup import attribute_value
+from fudgekit.characters.sheet import Sheet
+from fudgekit.errors import IllegalMoveError
+from fudgekit.rules import wounds
+from fudgekit.rules.actors import Actor
+from fudgekit.rules.fatigue import State, fatigue_penalty, fatigue_state
+from fudgekit.rules.fighters import wound_modifiers
+from fudgekit.rules.items import modifiers_from
+from fudgekit.rules.numbers import LARGEST
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import Modifier
+from fudgekit.rules.wounds import Marks, WoundTrack
+from fudgekit.text import fold
+
+Span = Literal["scene", "session", "day"]
+
+
+def track_of(rules: Ruleset, sheet: Sheet) -> WoundTrack:
+    return wounds.wound_track(rules, sheet.minor)
+
+
+def marks_of(rules: Ruleset, sheet: Sheet) -> Marks:
+    return wounds.marks_of(track_of(rules, sheet), sheet.wounds)
+
+
+def endurance_of(rules: Ruleset, sheet: Sheet) -> Fraction:
+    return attribute_value(rules, sheet, rules.fatigue.endurance)
+
+
+def tiredness(rules: Ruleset, sheet: Sheet) -> State:
+    if not (sheet.fatigue.units or sheet.fatigue.state):
+        return "fresh"
+    return fatigue_state(rules, endurance_of(rules, sheet), sheet.fatigue)
+
+
+def fatigue_modifiers(rules: Ruleset, state: State) -> tuple[Modifier, ...]:
+    penalty = fatigue_penalty(rules, state)
+    return (Modifier(Fraction(penalty), state.title()),) if penalty else ()
+
+
+def penalties(rules: Ruleset, sheet: Sheet) -> tuple[Modifier, ...]:
+    """The worst wound's penalty, and the fatigue's."""
+    hurt = wound_modifiers(track_of(rules, sheet), marks_of(rules, sheet))
+    return hurt + fatigue_modifiers(rules, tiredness(rules, sheet))
+
+
+def endurance_actor(rules: Ruleset, sheet: Sheet) -> Actor:
+    """Wounds and items reach an endurance roll, and fatigue does not."""
+    name = rules.fatigue.endurance
+    hurt = wound_modifiers(track_of(rules, sheet), marks_of(rules, sheet))
+    return Actor(
+        sheet.name, endurance_of(rules, sheet), modifiers_from(effects(sheet, None), [fold(name)]) + hurt, skill=name
+    )
+
+
+def condition_words(rules: Ruleset, sheet: Sheet) -> list[str]:
+    """Such as Hurt and Tired. A fresh, unhurt character has none."""
+    words = [track_of(rules, sheet).state(marks_of(rules, sheet)), tiredness(rules, sheet).title()]
+    return [word for word in words if word not in ("Unhurt", "Fresh")] + ["Taken out"] * sheet.taken_out
+
+
+def wound(rules: Ruleset, sheet: Sheet, rows: Iterable[int]) -> Sheet:
+    if not rules.wounds.enabled:
+        raise IllegalMoveError("These rules have no wounds. Set wounds.enabled, or under Fate, take stress.")
+    return replace(sheet, wounds=wounds.take(track_of(rules, sheet), sheet.wounds, rows))
+
+
+def heal(rules: Ruleset, sheet: Sheet, rows: int = 0, *, tend: bool = False) -> Sheet:
+    """Lower every wound by so many rows, and with `tend`, clear the Scratches."""
+    track = track_of(rules, sheet)
+    left = wounds.heal(track, sheet.wounds, rows)
+    return replace(sheet, wounds=wounds.tend(track, left) if tend else left)
+
+
+def pass_time(rules: Ruleset, sheet: Sheet, span: Span, days: int = 1) -> Sheet:
+    """Any span ends the scene, which clears stress. A session refreshes fate points. Days renew and season items."""
+    if span == "day" and not 1 <= days <= LARGEST:
+        raise IllegalMoveError(f"From 1 to {LARGEST:,} days can pass at once.")
+    if sheet.thing:
+        return sheet  # What was made stays as damaged as it is.
+    sheet = replace(sheet, stress={}, taken_out=False)
+    if span == "session" and rules.fate.enabled:
+        refresh = rules.fate.refresh if sheet.refresh is None else sheet.refresh
+        return replace(sheet, fudge_points=max(sheet.fudge_points, refresh))
+    if span == "day":
+        gear = (
+            replace(g, used=0, days=min(g.days + days * g.equipped, LARGEST)) if g.effects else g for g in sheet.gear
+        )
+        return replace(sheet, gear=tuple(gear))
+    return sheet

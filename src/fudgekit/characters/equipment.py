@@ -1,0 +1,111 @@
+"""What a sheet's gear does: the weapon in hand, the effects at work, and the parts of ODF and DDF."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from fudgekit.characters.lookup import attribute_value
+from fudgekit.characters.sheet import Gear, Sheet
+from fudgekit.errors import FudgeError, IllegalMoveError
+from fudgekit.rules.items import ATTACK, DDF, DEFENCE, ODF, Active, Effect, modifiers_from
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import Modifier
+from fudgekit.text import fold, hint, quoted
+
+
+def unarmed(rules: Ruleset) -> Gear:
+    return Gear("Fist", rules.combat.unarmed_skill, Fraction(rules.combat.unarmed))
+
+
+def is_weapon(gear: Gear) -> bool:
+    return gear.odf is not None or bool(gear.skill)
+
+
+def find_gear(sheet: Sheet, name: str) -> Gear:
+    for gear in sheet.gear:
+        if fold(gear.name) == fold(name):
+            return gear
+    raise FudgeError(f"{sheet.name} has no {quoted(name)}. {hint(name, (gear.name for gear in sheet.gear))}")
+
+
+def change_gear(sheet: Sheet, gear: Gear, **changes: object) -> Sheet:
+    return replace(sheet, gear=tuple(replace(one, **changes) if one is gear else one for one in sheet.gear))
+
+
+def weapon(sheet: Sheet, name: str | None = None) -> Gear | None:
+    """The gear of that name, equipped or not, or else the first equipped weapon."""
+    if name is None:
+        return next((gear for gear in sheet.gear if gear.equipped and is_weapon(gear)), None)
+    return find_gear(sheet, name)
+
+
+def in_season(gear: Gear, effect: Effect) -> bool:
+    return effect.from_day <= gear.days and (effect.until_day is None or gear.days < effect.until_day)
+
+
+def working(gear: Gear) -> Iterator[Active]:
+    for effect in gear.effects:
+        if in_season(gear, effect) and (gear.on or not effect.switched):
+            yield Active(gear.name, replace(effect, hidden=True) if gear.hidden else effect)
+
+
+def effects(sheet: Sheet, held: Gear | None, affects: str = "bearer") -> tuple[Active, ...]:
+    """The effects that apply by themselves. A weapon helps to attack, defend and wound only while it is in hand."""
+    found = []
+    for gear in sheet.gear:
+        for one in working(gear) if gear.equipped or gear is held else ():
+            idle = is_weapon(gear) and gear is not held
+            traits = tuple(name for name in one.effect.traits if not idle or fold(name) not in (ATTACK, DEFENCE, ODF))
+            if one.effect.uses is None and one.effect.affects == affects:
+                found.append(Active(one.item, replace(one.effect, traits=traits)))
+    return tuple(found)
+
+
+def switch(sheet: Sheet, name: str, on: bool) -> Sheet:
+    gear = find_gear(sheet, name)
+    switches = [effect for effect in gear.effects if effect.switched]
+    if not switches:
+        raise IllegalMoveError(f"{gear.name} has nothing to switch on or off.")
+    if on and not any(in_season(gear, effect) for effect in switches):
+        raise IllegalMoveError(f"{gear.name} does not answer yet. It needs more days of use.")
+    return change_gear(sheet, gear, on=on)
+
+
+def offence(rules: Ruleset, sheet: Sheet, weapon: Gear | None) -> tuple[Modifier, ...]:
+    """The parts of the ODF. With no weapon, it is a fist's."""
+    held = weapon or unarmed(rules)
+    muscle = not held.ranged if held.muscle is None else held.muscle
+    strength = rules.combat.strength if muscle and rules.combat.strength else ""
+    return _nonzero(
+        Modifier(attribute_value(rules, sheet, strength), strength),
+        Modifier(held.odf or ZERO, held.name),
+        Modifier(sheet.scale, "Scale"),
+        *modifiers_from(effects(sheet, weapon), [ODF]),
+    )
+
+
+def defence(rules: Ruleset, sheet: Sheet) -> tuple[Modifier, ...]:
+    """The parts of the DDF."""
+    capacity = rules.combat.capacity or ""
+    return _nonzero(
+        Modifier(attribute_value(rules, sheet, capacity), capacity),
+        *(Modifier(gear.ddf, gear.name, gear.hidden) for gear in sheet.gear if gear.equipped),
+        Modifier(sheet.scale, "Scale"),
+        *modifiers_from(effects(sheet, None), [DDF]),
+    )
+
+
+def total(parts: tuple[Modifier, ...]) -> Fraction:
+    return sum((part.value for part in parts), ZERO)
+
+
+def without_secrets(sheet: Sheet) -> Sheet:
+    """The sheet as its player knows it: no hidden item, and no hidden effect."""
+    gear = (replace(one, effects=tuple(e for e in one.effects if not e.hidden)) for one in sheet.gear if not one.hidden)
+    return replace(sheet, gear=tuple(gear))
+
+
+def _nonzero(*parts: Modifier) -> tuple[Modifier, ...]:
+    return tuple(part for part in parts if part.value)

@@ -1,0 +1,115 @@
+"""A sheet as an actor or a fighter, with its penalties and items applied."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from fudgekit.characters import condition, equipment
+from fudgekit.characters.links import Played
+from fudgekit.characters.lookup import breaker_traits, find_trait, value_or_default
+from fudgekit.characters.sheet import Gear, Sheet, entry, spelling
+from fudgekit.characters.stress import fighting_track
+from fudgekit.rules.actors import Actor
+from fudgekit.rules.character_rules import KnownSkill
+from fudgekit.rules.fighters import ROLES, Fighter, Role, Track
+from fudgekit.rules.items import ATTACK, DEFENCE, Active, modifiers_from, reaching
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.wounds import Marks
+from fudgekit.text import fold
+
+
+def qualities(sheet: Sheet) -> frozenset[str]:
+    return frozenset(fold(quality.name) for quality in (*sheet.gifts, *sheet.faults, *sheet.powers))
+
+
+def trait_tags(sheet: Sheet, trait: str) -> list[str]:
+    """What an item's effect may call this trait: its own name, and a speciality's general skill."""
+    general = (name for name, skill in sheet.skills.items() if spelling(skill.specialisations, trait))
+    return [fold(name) for name in (trait, *general)]
+
+
+def weapon_for(sheet: Sheet, trait: str) -> Gear | None:
+    tags = trait_tags(sheet, trait)
+    return next((gear for gear in sheet.gear if gear.equipped and gear.skill and fold(gear.skill) in tags), None)
+
+
+def _actor(rules: Ruleset, sheet: Sheet, trait: Played, held: Gear | None, parts: Iterable[str]) -> Actor:
+    modifiers = modifiers_from(equipment.effects(sheet, held), [*trait_tags(sheet, trait.name), *parts])
+    listed = trait.kind == "attribute" or spelling(sheet.trait_names(), trait.name) is not None
+    traits = breaker_traits(rules, sheet)
+    return Actor(
+        sheet.name, trait.value, modifiers, skill=trait.name, traits=traits, default=not listed, passive=sheet.thing
+    )
+
+
+def sheet_actor(
+    rules: Ruleset,
+    sheet: Sheet,
+    name: str,
+    unlisted: str | None = None,
+    held: Gear | None = None,
+    auras: Iterable[Active] = (),
+) -> Actor:
+    """A roll of one trait. Rolling a weapon's skill counts as fighting with it. `auras` are opponents' effects."""
+    trait = find_trait(rules, sheet, name, unlisted)
+    held = held or weapon_for(sheet, trait.name)
+    parts = (ATTACK, DEFENCE) if held else ()
+    actor = _actor(rules, sheet, trait, held, parts)
+    against = modifiers_from(reaching(auras, qualities(sheet), not (held and held.ranged)), [fold(trait.name), *parts])
+    return replace(actor, modifiers=actor.modifiers + condition.penalties(rules, sheet) + against)
+
+
+def weapon_skill(rules: Ruleset, sheet: Sheet, held: Gear | None) -> str:
+    """The weapon's own, or a skill of the weapon's name, or else the unarmed skill."""
+    own = held and (held.skill or spelling(sheet.trait_names(), held.name))
+    return own or rules.combat.unarmed_skill
+
+
+def named_skill(rules: Ruleset, sheet: Sheet, name: str) -> Played:
+    """A skill that the rules name, which cannot be a slip of the player's."""
+    return find_trait(rules, sheet, name, (entry(rules.skills.known, name) or KnownSkill()).difficulty)
+
+
+def health(rules: Ruleset, sheet: Sheet) -> tuple[Track, Marks]:
+    if sheet.thing or (rules.fate.enabled and not rules.wounds.enabled):
+        return fighting_track(rules, sheet)
+    return condition.track_of(rules, sheet), condition.marks_of(rules, sheet)
+
+
+def sheet_fighter(
+    rules: Ruleset, sheet: Sheet, weapon: str | None = None, skill: str | None = None, defence: str | None = None
+) -> Fighter:
+    """The sheet fights with its first equipped weapon, unless told otherwise."""
+    held = equipment.weapon(sheet, weapon)
+    own = weapon_skill(rules, sheet, held)
+    attacks = (
+        find_trait(rules, sheet, skill or own) if skill or (held and held.skill) else named_skill(rules, sheet, own)
+    )
+    defends = named_skill(rules, sheet, rules.combat.defence) if rules.combat.defence else attacks
+    speed = rules.combat.initiative or ""
+    quickness = value_or_default(rules, sheet, speed) if speed else ZERO
+    traits: dict[Role, Played] = {
+        "melee": attacks,
+        "attack": attacks,
+        "defence": find_trait(rules, sheet, defence) if defence else defends,
+        "initiative": Played(speed, "attribute", quickness, quickness),
+    }
+    state = condition.tiredness(rules, sheet)
+    tired = condition.fatigue_modifiers(rules, state)
+    actors = [_actor(rules, sheet, traits[role], held, parts) for role, parts in ROLES.items()]
+    melee, attack, guard, initiative = (replace(actor, modifiers=actor.modifiers + tired) for actor in actors)
+    return Fighter(
+        sheet.name,
+        melee,
+        attack,
+        guard,
+        initiative,
+        *health(rules, sheet),
+        odf=equipment.total(equipment.offence(rules, sheet, held)),
+        ddf=equipment.total(equipment.defence(rules, sheet)),
+        ranged=bool(held and held.ranged),
+        unconscious=state == "unconscious",
+        auras=equipment.effects(sheet, held, "opponents"),
+        qualities=qualities(sheet),
+    )

@@ -1,0 +1,60 @@
+"""`fudge fight --play`."""
+
+from fudgekit.api.fights import MOST_ROUNDS, PlayedFight
+from fudgekit.cli.output import emit, headline, say
+from fudgekit.formats.fight_telling import draw_lines, fighter_words, round_lines, side_name
+from fudgekit.rules.combat import Step
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import counted
+
+
+def _step_fields(step: Step) -> dict[str, object]:
+    rolls = [
+        {
+            "name": one.actor.name,
+            "level": one.performance.level,
+            "value": str(one.performance.value),
+            "modifiers": one.actor.modifiers,
+        }
+        for one in step.exchange.strikes
+    ]
+    return {"rolls": rolls, "dice": step.draws, "blows": step.exchange.blows}
+
+
+def show_played(rules: Ruleset, played: PlayedFight, as_json: bool) -> None:
+    end, length = played.end, counted(len(played.rounds), "round")
+    if as_json:
+        emit(
+            {
+                "outcome": played.outcome,
+                "rounds": len(played.rounds),
+                "fighters": [
+                    {"name": f.name, "side": f.side + 1, "state": f.state, "out": f.is_out, "marks": f.marks}
+                    for f in end.fighters
+                ],
+                "opening": played.opening,
+                "log": [
+                    {"round": r.number, "initiative": r.initiative, "exchanges": list(map(_step_fields, r.steps))}
+                    for r in played.rounds
+                ],
+            }
+        )
+        return
+    if played.outcome == "stalemate":
+        headline("Nobody can be hurt", f"so the fight stops after {length}")
+    elif played.outcome == "unfinished":
+        headline("No end in sight", f"so the fight stops at the limit of {MOST_ROUNDS:,} rounds")
+    else:
+        headline(f"Victory for {side_name(end, int(played.outcome == 'loss'))}", f"after {length}")
+    for side in (0, 1):
+        say(
+            ("against " if side else "")
+            + ", ".join(fighter_words(rules, f) for f in played.start.fighters if f.side == side)
+        )
+    if rules.combat.order == "story":
+        say("Story order has no rounds of its own, so this is played in simultaneous rounds.")
+    if played.opening:
+        say("", "For the whole fight", *(f"  {line}" for line in draw_lines(played.opening)))
+    for round in played.rounds:
+        say("", *round_lines(rules, round))
+    say("", "; ".join(f"{fighter.name}: {fighter.state}" for fighter in end.fighters))

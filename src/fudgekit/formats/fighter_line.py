@@ -1,0 +1,168 @@
+"""A fighter on one line: `Guard: Fair, ODF 2, DDF 1 x3`, or a sheet's path with the same options after it."""
+
+import os
+import re
+from fractions import Fraction
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from fudgekit.characters import condition
+from fudgekit.characters.editing import add
+from fudgekit.characters.rolling import sheet_fighter
+from fudgekit.characters.sheet import Attribute, Gear, Quality, Sheet, Skill, spelling
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.files import naming
+from fudgekit.formats.sheet_file import load_sheet
+from fudgekit.rules.actors import MOST_FEATURES, Feature, parse_edge, parse_feature
+from fudgekit.rules.combat import MOST_A_SIDE
+from fudgekit.rules.fatigue import STATES, Fatigue
+from fudgekit.rules.fighters import ROLES, Fighter
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.ties import BUILT_IN
+from fudgekit.rules.traits import Modifier, is_trait, parse_modifier, parse_trait
+from fudgekit.rules.wounds import row_names
+from fudgekit.text import fold, hint, plain, quoted
+
+LONGEST_LINE = 1000
+SKILL, DEFENCE, WEAPON, ARMOUR = "Fighting", "Defence", "Weapon", "Armour"
+_COUNT = re.compile(r"[ ,]+(?:[x×*] ?([0-9]{1,9})|([0-9]{1,9}) ?[x×])(?=$|[,:])", re.IGNORECASE)
+_KEYWORDS = ("ODF", "DDF", "Scale", "defence", "initiative", "edge", "advantage", "pitfall", "fault", "weapon", "skill")
+
+
+class Foe(Struct):
+    """A line as it was read: a sheet, and what holds for this fight only."""
+
+    sheet: Sheet
+    count: int = 1
+    weapon: str | None = None
+    skill: str | None = None
+    defence: str | None = None
+    fixed: dict[str, Fraction] = field(default_factory=dict)
+    """An `odf`, `ddf`, `defence` or `initiative` given outright."""
+    modifiers: tuple[Modifier, ...] = ()
+    features: tuple[Feature, ...] = ()
+    edge: int | None = None
+
+
+def _set_trait(sheet: Sheet, name: str, value: Fraction) -> Sheet:
+    if known := spelling(sheet.skills, name):
+        return replace(sheet, skills=sheet.skills | {known: replace(sheet.skills[known], level=value)})
+    return replace(sheet, attributes=sheet.attributes | {spelling(sheet.attributes, name) or name: Attribute(value)})
+
+
+def _traits_in_use(rules: Ruleset) -> list[str]:
+    """The traits that can matter in a fight. Any other on a line would be silently ignored."""
+    names = [breaker for breaker in rules.contest.tie_breakers if fold(breaker) not in BUILT_IN]
+    names += [rules.combat.initiative or "", rules.combat.strength or "", rules.combat.capacity or ""]
+    return [name for name in (*names, *(rules.fate.stress.values() if rules.fate.enabled else ())) if name]
+
+
+def _read_state(rules: Ruleset, foe: Foe, part: str) -> bool:
+    word = fold(part)
+    if word == "minor":
+        foe.sheet = replace(foe.sheet, minor=True)
+    elif word == "deaf":
+        foe.sheet = add(foe.sheet, "faults", Quality("Deaf"))
+    elif state := next((state for state in STATES if state == word), None):
+        foe.sheet = replace(foe.sheet, fatigue=Fatigue(state=state))
+    elif row := spelling(row_names(rules), word):
+        foe.sheet = condition.wound(rules, foe.sheet, [row_names(rules).index(row)])
+    else:
+        return False
+    return True
+
+
+def _read_part(rules: Ruleset, foe: Foe, part: str) -> None:
+    if part[0] in "+-":
+        foe.modifiers += (parse_modifier(rules, part),)
+        return
+    if _read_state(rules, foe, part):
+        return
+    names = sorted([*_KEYWORDS, "defense", *_traits_in_use(rules)], key=len, reverse=True)
+    found = re.fullmatch(rf"({'|'.join(map(re.escape, names))})(?: ?[:=] ?| |(?=[-+0-9]))(.+)", part, re.IGNORECASE)
+    if not found:
+        known = [*_KEYWORDS, *_traits_in_use(rules), "minor", "deaf", *STATES[1:3], *rules.wounds.rows[:3]]
+        first = part.split()[0]
+        cure = f"Give it a value, as in {first} 2." if spelling(names, first) else hint(first, known)
+        raise FudgeError(f"{quoted(part)} is not understood. {cure}")
+    key, value = fold(found[1]).replace("defense", "defence"), found[2]
+    if key in ("weapon", "skill") or (key == "defence" and not is_trait(rules, value)):
+        setattr(foe, key, value)
+    elif key in ("odf", "ddf", "defence", "initiative"):
+        if key in foe.fixed:
+            raise FudgeError(f"{found[1]} is given twice. Keep one of them.")
+        foe.fixed[key] = parse_trait(rules, value)
+    elif key in ("advantage", "pitfall"):
+        foe.features += (parse_feature(rules, value, pitfall=key == "pitfall"),)
+        if len(foe.features) > MOST_FEATURES:
+            raise LimitError(f"A fighter may have at most {MOST_FEATURES} advantages and pitfalls.")
+    elif key == "edge":
+        foe.edge = parse_edge(rules, value)
+    elif key == "fault":
+        foe.sheet = add(foe.sheet, "faults", Quality(value))
+    elif key == "scale":
+        foe.sheet = replace(foe.sheet, scale=parse_trait(rules, value))
+    else:
+        foe.sheet = _set_trait(foe.sheet, spelling(names, found[1]) or found[1], parse_trait(rules, value))
+
+
+def _as_sheet(rules: Ruleset, foe: Foe) -> None:
+    """Move a one-line foe's figures onto its sheet, so that it can be kept and printed like any other."""
+    sheet, fixed = foe.sheet, foe.fixed
+    gear = [Gear(WEAPON, SKILL, fixed.pop("odf", Fraction(0)))]
+    gear += [Gear(ARMOUR, ddf=fixed.pop("ddf"))] if "ddf" in fixed else []
+    guard = fixed.pop("defence", sheet.skills[SKILL].level if rules.combat.defence else None)
+    if guard is not None:
+        foe.defence = rules.combat.defence or DEFENCE
+        sheet = replace(sheet, skills=sheet.skills | {foe.defence: Skill(guard)})
+    if rules.combat.initiative and "initiative" in fixed:
+        sheet = _set_trait(sheet, rules.combat.initiative, fixed.pop("initiative"))
+    foe.sheet = replace(sheet, gear=tuple(gear))
+
+
+def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
+    """`files` lets the line name a sheet's path."""
+    if len(line) > LONGEST_LINE:
+        raise LimitError(f"A fighter's line may be at most {LONGEST_LINE:,} characters long.")
+    if files and os.path.isfile(line):
+        return Foe(load_sheet(rules, line))
+    count, text = 1, line.strip()
+    if counted := _COUNT.search(text):
+        count, text = int(counted[1] or counted[2]), text[: counted.start()] + text[counted.end() :]
+    if not 1 <= count <= MOST_A_SIDE:
+        raise LimitError(f"{quoted(line)}: a side may have from 1 to {MOST_A_SIDE} fighters.")
+    path = re.fullmatch(r"(.+?\.toml)(?: *,(.*))?", text, re.IGNORECASE | re.DOTALL) if files else None
+    sheet = load_sheet(rules, path[1]) if path else None
+    with naming(quoted(line)):
+        named = re.fullmatch(r"([^:,]*(?:,[^:,0-9]*)?):(?<!DF:)(.*)", text, re.DOTALL)
+        rest = path[2] or "" if path else named[2] if named else text
+        rest = re.sub(r"(?<=\S) (?=[OD]DF\b)", ", ", plain(rest).rstrip("."), flags=re.IGNORECASE)
+        parts = [part.strip() for part in re.split(r"[,;]", rest) if part.strip()]
+        if sheet is None:
+            if not parts or re.match(r"[od]df", parts[0], re.IGNORECASE) or not (named or is_trait(rules, parts[0])):
+                raise FudgeError(
+                    'A fighter is a .toml sheet, or a name and a skill like "Guard: Fair, ODF 2, DDF 1 x3".'
+                )
+            name = " ".join(named[1].split())[:190] if named else ""
+            sheet = Sheet(name or "Fighter", skills={SKILL: Skill(parse_trait(rules, parts.pop(0)))})
+        foe = Foe(sheet, count)
+        for part in parts:
+            _read_part(rules, foe, part)
+        if not path:
+            _as_sheet(rules, foe)
+    return foe
+
+
+def foe_fighter(rules: Ruleset, foe: Foe) -> Fighter:
+    with naming(foe.sheet.name):
+        fighter = sheet_fighter(rules, foe.sheet, foe.weapon, foe.skill, foe.defence)
+    changes: dict[str, object] = {key: foe.fixed[key] for key in ("odf", "ddf") if key in foe.fixed}
+    for role in ROLES:
+        actor = replace(getattr(fighter, role), edge=foe.edge)
+        if role != "initiative":
+            actor = replace(actor, modifiers=actor.modifiers + foe.modifiers, features=foe.features)
+        if role in foe.fixed:
+            actor = replace(actor, trait=foe.fixed[role], skill=role.title(), default=False)
+        changes[role] = replace(actor, skill="") if actor.skill == SKILL else actor
+    return replace(fighter, **changes)

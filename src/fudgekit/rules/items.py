@@ -1,0 +1,58 @@
+"""Items as data: what a piece of gear does to rolls."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from fudgekit.rules.kinds import Amount, Count, Name
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.traits import Modifier
+from fudgekit.text import fold
+
+ATTACK, DEFENCE, INITIATIVE, ODF, DDF, ANY = "attack", "defence", "initiative", "odf", "ddf", "any"
+
+
+class Effect(Struct, frozen=True):
+    traits: tuple[Name, ...] = (ANY,)
+    """Traits by name, or `attack`, `defence`, `initiative`, `odf`, `ddf`, or `any` roll."""
+    value: Amount = ZERO
+    hidden: bool = False
+    from_day: Annotated[int, Meta(ge=0)] = 0
+    until_day: Annotated[int, Meta(ge=0)] | None = None
+    """It works from so many days of use, until so many."""
+    switched: bool = False
+    """It works only while the item is switched on."""
+    uses: Count | None = None
+    """Uses a day. Such an effect is offered after a tied or lost roll, and never applies by itself."""
+    affects: Literal["bearer", "opponents"] = "bearer"
+    melee: bool = False
+    """It reaches only opponents in melee."""
+    lose_initiative: bool = False
+    unless: str = ""
+    """The gift or fault that makes an opponent immune."""
+
+    def covers(self, tags: Collection[str]) -> bool:
+        """`tags` are the folded names of a roll: its trait, and its part in a fight."""
+        own = {DEFENCE if name == "defense" else name for name in map(fold, self.traits)}
+        return not own.isdisjoint(tags) or (ANY in own and ODF not in tags and DDF not in tags)
+
+
+class Active(Struct, frozen=True):
+    """An effect that is at work, with its item's name."""
+
+    item: str
+    effect: Effect
+
+    @property
+    def modifier(self) -> Modifier:
+        return Modifier(self.effect.value, self.item, self.effect.hidden)
+
+
+def modifiers_from(effects: Iterable[Active], tags: Collection[str]) -> tuple[Modifier, ...]:
+    return tuple(one.modifier for one in effects if one.effect.value and one.effect.covers(tags))
+
+
+def reaching(auras: Iterable[Active], qualities: Collection[str], melee: bool = True) -> list[Active]:
+    """The effects on opponents that reach someone with these folded gifts and faults."""
+    return [one for one in auras if (melee or not one.effect.melee) and fold(one.effect.unless) not in qualities]
