@@ -56,7 +56,7 @@ def test_markdown_gives_what_was_bought_and_what_is_played():
     ]
     assert "- Fencing (hard): Great (plays as Good)" in lines
     assert "- Strength: Good+" in lines
-    assert "- Rapier (Fencing, ODF +2)" in lines
+    assert "- Rapier (skill: Fencing, ODF +2)" in lines
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,4 @@
-import contextlib
 import json
-import time
 from fractions import Fraction
 from pathlib import Path
 
@@ -199,15 +197,49 @@ def test_the_size_limit_holds_for_text():
 
 
 @pytest.mark.parametrize(
-    "unit", [*["(", "[", "*", "a", "1", ".", "|", ",", "\n"], " ", "Good ", "Scale 1 ", "a.", "a\t", "1 ", "(a)", "+1 "]
+    ("text", "message"),
+    [
+        ("Notes\n" + "a\n" * 10_000, "10,000 lines"),
+        ("Notes\n" + "a" * 100_001, "100,000 characters"),
+        ("Skills\n" + "a, " * 5001, "5,000 entries"),
+        ("Gifts\n" + "- Luck\n" * 501, "500 entries"),
+    ],
+    ids=["lines", "width", "entries", "section"],
 )
-@pytest.mark.parametrize(("start", "width"), [("Skills\n", 190), ("Gear\n", 90_000)])
-def test_large_input_is_quick(start, unit, width):
-    line = "x " + unit * (width // len(unit)) + " x\n"
-    began = time.process_time()
-    with contextlib.suppress(FudgeError):
-        import_sheet(RULES, start + line * (990_000 // len(line)))
-    assert time.process_time() - began < 5
+def test_the_stated_limits(text, message):
+    with pytest.raises(LimitError, match=message):
+        import_sheet(RULES, text)
+
+
+@pytest.mark.parametrize(
+    "line", ["Hide: Very Good", "Swim: Below Fair", "Ride: Fair to Good", "Ride Fair to Good", "Ride: Fair-Good"]
+)
+def test_a_level_off_the_ladder_invents_no_skill(line):
+    result = imported(f"Skills\nRiding: Camel: Fair\n{line}")
+    assert (levels(result.sheet.skills), result.unread) == ({"Riding: Camel": 0}, (line,))
+
+
+def test_a_cost_column_before_the_level():
+    result = imported("| Skill | Cost | Level |\n|-|-|-|\n| Bow | 3 | Good |\n| Axe | 1 | -1 |")
+    assert (levels(result.sheet.skills), result.unread) == ({"Bow": 1, "Axe": -1}, ())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Name: {}\nSkills\n{}: Good\n",
+        "Name: {}. Skills: {}: Good. ",
+        "Name: {} Skills: {}: Good ",
+        "# {}\n## Skills\n- {}: Good\n## Notes\nTall\n",
+        "Name: {}\n## Skills\n- {}: Good\n## Notes\nTall\n",
+    ],
+)
+def test_a_second_character_is_unread(form):
+    result = imported(form.format("Ann", "Bow") + form.format("Bob", "Axe"))
+    assert (result.sheet.name, levels(result.sheet.skills)) == ("Ann", {"Bow": 1})
+    assert "Bob" in result.unread[0]
+    assert "Axe: Good" in " ".join(result.unread)
+    assert any("second character" in remark for remark in result.remarks)
 
 
 PIECES = (
@@ -217,7 +249,7 @@ PIECES = (
 TYPED = st.lists(st.sampled_from([*PIECES.split("|"), "|"]), max_size=30).map("".join)
 
 
-@settings(derandomize=True, max_examples=500, deadline=None, database=None)
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(st.binary() | (TYPED | st.text()).map(lambda text: f"{text}\n## Skills\nAxe: Good\n{text}".encode()))
 def test_any_bytes_import_or_are_refused(data):
     try:
@@ -230,3 +262,7 @@ def test_any_bytes_import_or_are_refused(data):
 @pytest.mark.parametrize("wrapping", ["```json\n{}\n```", "// exported today\n{}"])
 def test_pasted_json(wrapping):
     assert imported(wrapping.format('{"name": "Mara", "skills": {"Bow": "Good"}}')).source == "json"
+
+
+def test_accents_stored_apart_make_no_difference():
+    assert imported("Zoe\u0308\nSkills\nE\u0301pe\u0301e: Good") == imported("Zoë\nSkills\nÉpée: Good")

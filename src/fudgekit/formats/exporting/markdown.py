@@ -2,7 +2,10 @@
 
 import re
 
-from fudgekit.characters.sheet import Sheet
+from msgspec.structs import replace
+
+from fudgekit.characters.equipment import without_secrets
+from fudgekit.characters.sheet import Gear, Quality, Sheet
 from fudgekit.formats.exporting.wording import TraitLine, gear_remarks, points, qualities, quality_remarks, trait_lines
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import printable
@@ -26,21 +29,32 @@ def _trait(line: TraitLine) -> str:
     return f"- {escaped(line.name)}{difficulty}: {line.bought}{in_play}"
 
 
-def _bullet(name: str, remarks: list[str]) -> str:
-    return f"- {escaped(name)}" + (f" ({escaped(', '.join(remarks))})" if remarks else "")
+def _bullet(name: str, facts: list[str], notes: str = "") -> str:
+    """The notes come last and are labelled, so that the importer takes nothing in them for a fact."""
+    said = [escaped(fact).replace(",", r"\,") for fact in facts]
+    if notes.strip():
+        said.append(f"note: {escaped(notes)}")
+    return f"- {escaped(name)}" + (f" ({', '.join(said)})" if said else "")
+
+
+def _quality(quality: Quality) -> str:
+    return _bullet(quality.name, quality_remarks(replace(quality, notes="")), quality.notes)
+
+
+def _gear(rules: Ruleset, gear: Gear) -> str:
+    labelled = replace(gear, skill=gear.skill and f"skill: {gear.skill}", notes="")
+    return _bullet(gear.name, gear_remarks(rules, labelled), gear.notes)
 
 
 def as_markdown(rules: Ruleset, sheet: Sheet) -> str:
+    sheet = without_secrets(sheet)
     marked = {track: ", ".join(map(str, boxes)) for track, boxes in sheet.stress.items() if boxes}
     sections = {
         "Aspects": [_bullet(aspect, []) for aspect in sheet.aspects],
         "Attributes": [_trait(line) for line in trait_lines(rules, sheet, "attribute")],
         "Skills": [_trait(line) for line in trait_lines(rules, sheet, "skill", "speciality")],
-        **{
-            heading: [_bullet(quality.name, quality_remarks(quality)) for quality in held]
-            for heading, held in qualities(sheet).items()
-        },
-        "Gear": [_bullet(gear.name, gear_remarks(rules, gear)) for gear in sheet.gear],
+        **{heading: [_quality(quality) for quality in held] for heading, held in qualities(sheet).items()},
+        "Gear": [_gear(rules, gear) for gear in sheet.gear],
         "Stress": [f"- {escaped(track)}: {boxes}" for track, boxes in marked.items()],
         "Consequences": [f"- {escaped(slot)}: {escaped(text)}" for slot, text in sheet.consequences.items()],
         "Notes": [escaped(line) for line in sheet.notes.strip().splitlines()],

@@ -23,7 +23,7 @@ _FACTOR = re.compile(
     re.I,
 )
 _QUANTITY = re.compile(r"^([0-9]{1,4}) ?[x×] |(?<![^ (])(?:[x×]|qty:? ?|quantity:? ?) ?([0-9]{1,4})\b", re.I)
-_FLAGS = {"ranged": ("ranged", True), "not equipped": ("equipped", False), "unequipped": ("equipped", False)}
+FLAGS = {"ranged": ("ranged", True), "not equipped": ("equipped", False), "unequipped": ("equipped", False)}
 DESCRIBED = re.compile(r": | - ")
 
 
@@ -52,6 +52,10 @@ def has_factor(text: str) -> bool:
     return _FACTOR.search(text) is not None
 
 
+def is_bare_name(text: str) -> bool:
+    return not (has_factor(text) or _QUANTITY.search(text) or DESCRIBED.search(text))
+
+
 def read_gear(draft: Draft, text: str) -> Gear:
     factors: dict[str, Fraction] = {}
 
@@ -71,10 +75,10 @@ def read_gear(draft: Draft, text: str) -> Gear:
     name, notes = _described(rest + " ")
     details = split(notes, "[,;]")
     for group in reversed(brackets(name)):
-        if factors or not group[0][1:-1].strip(" ,;") or group[0][1:-1].lower() in _FLAGS:
+        if factors or not group[0][1:-1].strip(" ,;") or group[0][1:-1].lower() in FLAGS:
             name, details = name[: group.start()] + name[group.end() :], split(group[0][1:-1], "[,;]") + details
     details = [detail for part in details if (detail := part.strip(" :/.-"))]
-    flags = dict(_FLAGS[detail.lower()] for detail in details if detail.lower() in _FLAGS)
+    flags = dict(FLAGS[detail.lower()] for detail in details if detail.lower() in FLAGS)
     skill = next((detail for detail in details if re.match("(?i)skill[: ]", detail)), "")
     if not factors and re.search(r"\+[0-9]", text):
         draft.remark("A bonus on gear that says neither ODF nor DDF was left as text.")
@@ -86,5 +90,5 @@ def read_gear(draft: Draft, text: str) -> Gear:
         ranged=flags.get("ranged", False),
         equipped=flags.get("equipped", True),
         quantity=quantity,
-        notes=", ".join(detail for detail in details if detail.lower() not in _FLAGS and detail != skill),
+        notes=", ".join(detail for detail in details if detail.lower() not in FLAGS and detail != skill),
     )

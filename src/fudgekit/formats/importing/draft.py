@@ -1,9 +1,11 @@
 """A sheet while it is being imported. Everything passes through here, so the result is always a valid sheet."""
 
+import unicodedata
 from fractions import Fraction
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Sheet, Skill, entry
 from fudgekit.errors import FudgeError, LimitError
@@ -13,6 +15,7 @@ from fudgekit.rules.wounds import Wound
 from fudgekit.text import fold, plain, printable, quoted
 
 LONGEST_NAME = 200
+MOST_SPECIALISATIONS = 10
 NO_TRAIT = 'No trait was found. A sheet needs at least one attribute or skill with a level, such as "Fencing: Good".'
 _LISTS = ("gifts", "faults", "powers", "aspects", "stunts", "gear")
 
@@ -29,7 +32,7 @@ class Imported(Struct, frozen=True):
 
 def clean(text: str) -> str:
     """One line, safe to store and to show."""
-    return printable(plain(text))
+    return unicodedata.normalize("NFC", printable(plain(text)))
 
 
 def checked_name(text: str) -> str:
@@ -74,11 +77,24 @@ class Draft:
     def add(self, kind: str, item: object) -> None:
         self.lists[kind].append(item)
 
-    def add_trait(self, kind: str, name: str, level: Fraction, difficulty: str = "", attribute: str = "") -> None:
+    def _new_trait(self, name: str) -> str:
         name = checked_name(name)
         if fold(name) in self._seen:
             raise FudgeError(f"The trait {quoted(name)} is listed twice. The first was kept.")
         self._seen.add(fold(name))
+        return name
+
+    def add_specialisation(self, skill: str, name: str) -> None:
+        skills = self.traits["skills"]
+        if skill not in skills:
+            raise FudgeError(f"The specialisation {quoted(name)} has no skill above it.")
+        held = skills[skill].specialisations
+        if len(held) == MOST_SPECIALISATIONS:
+            raise FudgeError(f"A skill may have at most {MOST_SPECIALISATIONS} specialisations.")
+        skills[skill] = replace(skills[skill], specialisations=(*held, self._new_trait(name)))
+
+    def add_trait(self, kind: str, name: str, level: Fraction, difficulty: str = "", attribute: str = "") -> None:
+        name = self._new_trait(name)
         if kind == "attributes":
             self.traits[kind][name] = Attribute(level)
         else:

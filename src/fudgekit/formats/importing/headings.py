@@ -74,6 +74,7 @@ def parts(text: str, is_level: Callable[[str], bool], *, bullet: bool, grouped: 
             wanted = bool(_NUMBER.match(after)) and (opens or bool(found["colon"]))
         elif found["colon"]:
             inner = word[0].isupper() and (main or (run_on and kind in ("high_concept", "aspects", "faults")))
+            inner |= word in ("Name", "NAME") and mask.startswith(f"{word}:")
             wanted = (opens or inner) and not is_level(after)
             wanted &= not (bullet and kind in ("gear", "notes", "other") and not main)
         else:

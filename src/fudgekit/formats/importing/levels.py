@@ -22,6 +22,9 @@ _LAST_NUMBER = re.compile(
 _FIRST_NUMBER = re.compile(rf"\(?(?P<number>{_SIGNED}|0)\)?(?=[ :])")
 _TAIL = re.compile(r"$| ?[(/,.;=|+0-9-]")
 _COST = re.compile(r"(?:costs?:? ?)?-?[0-9]++ ?(?:levels?|lvls?|points?|pts?\.?)?", re.I)
+_HEDGES = "very|below|above|almost|nearly|not|quite|pretty|really|fairly|extremely|somewhat|barely|rather|than|to|or"
+_HEDGED = re.compile(rf"(?<![\w'])(?<!\w-)(?:{_HEDGES})[ -]$|-(?:to|or)-$", re.I)
+_VAGUE = re.compile(rf"\b(?:{_HEDGES}|about|around|over|under|near|high|low|super|just|between|and|so|sub)\b", re.I)
 COSTS = "A number in brackets after a level's word was taken as its cost, not as the level."
 
 
@@ -81,7 +84,7 @@ class Levels:
         else:
             return [text]
         pieces = [text[start:end].strip() for start, end in pairwise([*cuts, len(text)])]
-        named = all(self._whole.sub("", masked(piece)).strip(_EDGE + "(\0)") for piece in pieces)
+        named = all(_VAGUE.sub("", self._whole.sub("", masked(piece))).strip(_EDGE + "(\0)") for piece in pieces)
         return pieces if named and all(piece[0].isalnum() or piece[0] == "+" for piece in pieces) else [text]
 
     def read(self, text: str) -> Reading | None:
@@ -105,9 +108,18 @@ class Levels:
         for found in self._word.finditer(mask):
             name = text[: found.start()]
             if any(map(str.isalpha, name)) and _TAIL.match(mask, found.end()):
+                if self._is_hedged(name):
+                    raise FudgeError(f"{quoted(text)} has no level on the ladder. Give one of the ladder's words.")
                 self._named(name, found, text[found.end() :], reading)
                 return True
         return False
+
+    def _is_hedged(self, before: str) -> bool:
+        """Whether the text before a level's word ends in more of the level: `Hide: Very`, `Ride: Fair to`."""
+        _, colon, last = before.rpartition(":")
+        words = last.replace("-", " ")
+        only_level = bool(colon and words.strip()) and not _VAGUE.sub("", self._word.sub("", words)).strip()
+        return only_level or _HEDGED.search(before) is not None
 
     def _word_in_brackets(self, text: str, reading: Reading) -> bool:
         for group in brackets(text):
@@ -216,5 +228,5 @@ class Levels:
             reading.remarks.append("A number in brackets after a level was taken as its cost.")
         elif difficulty := self.difficulty(inside):
             reading.difficulty = difficulty
-        elif inside:
+        elif inside and not (inside.startswith("plays as ") and self.is_level(inside.removeprefix("plays as "))):
             reading.extras.append(tail)

@@ -36,6 +36,8 @@ class Line(Struct, frozen=True):
     ruled: bool
     """Whether its columns are parted by pipes."""
     after_gap: bool
+    source: str
+    """The line after its bullet, with its escapes."""
 
 
 def masked(text: str) -> str:
@@ -63,6 +65,10 @@ def _unmark(text: str, leader: str | None = " ") -> str:
         return found["escaped"] or found["link"] or html.unescape(found["entity"] or "")
 
     return clean(_INLINE.sub(plain, text))
+
+
+def unescaped(text: str) -> str:
+    return _unmark(text, None)
 
 
 def read_lines(text: str) -> Iterator[Line]:
@@ -94,5 +100,5 @@ def read_lines(text: str) -> Iterator[Line]:
             bold = body.startswith(("**", "__")) and body.rstrip(":").endswith(("**", "__"))
             indent = len(raw) - len(raw.lstrip())
             words = " ".join(cell for _, cell in cells)
-            yield Line(number, words, prose, cells, indent, depth, bool(bullet), bold, ruled, gap)
+            yield Line(number, words, prose, cells, indent, depth, bool(bullet), bold, ruled, gap, body)
             gap = False

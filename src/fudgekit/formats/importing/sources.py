@@ -15,6 +15,7 @@ from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import fold, quoted
 
 _JSON = re.compile(r"""\s*+(?:\{\s*+["'}]|\[\s*+[{\["\]])""")
+_HTML = re.compile(r"^[ \t]*+<(?:!doctype\s++html|html|head|body)\b|</(?:body|html)>", re.I | re.M)
 _COLOUR = re.compile(r"\x1b\[[0-9;]*+m")
 _WRAPPING = re.compile(r"^[ \t]*+(?:```|//|#).*", re.M)
 """The fences and comments that pasted JSON picks up."""
@@ -38,6 +39,11 @@ def import_sheet(rules: Ruleset, data: bytes | str, name: str = "") -> Imported:
         return _own(sheet, "json")
     if _is_toml(text):
         return _own(parse_sheet(rules, text, name), "toml")
+    if _HTML.search(text):
+        raise FudgeError(
+            "This is an HTML page, which cannot be imported. "
+            "Export the sheet as JSON instead, or paste the page's text into a text file."
+        )
     return read_typed(rules, text, name)
 
 

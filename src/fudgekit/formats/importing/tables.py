@@ -41,6 +41,12 @@ class Table:
     def _is_value(self, cell: str) -> bool:
         return len(cell) < 100 and (self.levels.is_level(cell) or is_number(cell))
 
+    def _level_follows(self, line: Line, titles: list[str], index: int) -> bool:
+        later = zip(titles[index + 1 : index + 4], line.cells[index + 1 : index + 4], strict=True)
+        return not self.levels.has_word(line.cells[index][1]) and any(
+            self._is_value(cell) and (title in _LEVEL or self.levels.has_word(cell)) for title, (_, cell) in later
+        )
+
     def crosswise(self, names: Line, values: Line) -> list[str]:
         """The traits of a table that has the names in one row and the levels in the next."""
         if not 1 < len(names.cells) == len(values.cells) or not all(self._is_value(cell) for _, cell in values.cells):
@@ -53,12 +59,13 @@ class Table:
         """Each entry of the row, with its column's section if the header names one."""
         entries: list[tuple[str, list[str]]] = []
         complete = False
-        for index, (at, cell) in enumerate(line.cells):
-            if cell == "-":
+        in_step = not line.ruled and len(line.cells) == len(self.titles)
+        places = [at for at, _ in (self.titles if in_step else line.cells)]
+        titles = [_under(self.titles, at, line.ruled) for at in places]
+        for index, (at, title, (_, cell)) in enumerate(zip(places, titles, line.cells, strict=True)):
+            # A cost that stands before its level would become part of the name.
+            if cell == "-" or (title in _COST and not complete and self._level_follows(line, titles, index)):
                 continue
-            in_step = not line.ruled and len(line.cells) == len(self.titles)
-            at = self.titles[index][0] if in_step else at
-            title = _under(self.titles, at, line.ruled)
             section = _under(self.sections, at, line.ruled)
             value = self._is_value(cell)
             if entries and section != entries[-1][0]:

@@ -4,9 +4,10 @@ import re
 
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.importing.belongings import DESCRIBED, has_factor, read_gear, read_quality
-from fudgekit.formats.importing.draft import LONGEST_NAME, Draft, Imported, checked_name
+from fudgekit.formats.importing.draft import LONGEST_NAME, Draft, Imported, checked_name, clean
 from fudgekit.formats.importing.fields import NUMERIC, set_field
 from fudgekit.formats.importing.headings import FIELDS, Part, heading, parts
+from fudgekit.formats.importing.labelled import read_labelled
 from fudgekit.formats.importing.levels import Levels, Reading
 from fudgekit.formats.importing.markup import Line, masked, read_lines, split
 from fudgekit.formats.importing.tables import Table
@@ -17,6 +18,10 @@ MOST_PIECES = 5000
 _RATED = ("", "traits", "attributes", "skills")
 _STOP = r"(?<=[^\W\d_]{3}[\w)]|...[)0-9+-])\. "
 _LIST = rf"[;•·]|,(?![0-9])|{_STOP}"
+_BELONGINGS = ("gifts", "faults", "powers", "stunts", "gear")
+_SPECIALISATION = re.compile(r"(.{1,200}) \(speciali[sz]ation(?:, plays as .{1,60})?\)", re.I)
+_NAMED = re.compile(r"(?:character )?name ?:", re.I)
+_SECOND = "A second character starts here, and was not read. Import each from a file of its own."
 _NOTHING = ("none", "n/a", "nil", "(none)", "-", "")
 _BANNER = re.compile(r"(?:(?:fudge|fate|core|rpg|character|record|sheet)\b[ :-]*+){2,}", re.I)
 _ATTRIBUTES = re.compile(
@@ -47,6 +52,10 @@ class _Reader:
         self.title = ""
         self.title_depth = 0
         self.pieces = 0
+        self.skill = ""
+        """The skill on the last line of traits, which a specialisation belongs to."""
+        self.finished = False
+        """Whether a second character has begun."""
 
     def read(self, lines: list[Line]) -> None:
         taken = None
@@ -66,10 +75,17 @@ class _Reader:
     def _line(self, line: Line, following: Line | None) -> bool:
         """Read the line, and say whether that used up the next one too."""
         self._spend(len(line.cells) // 10)
+        if line.depth == self.title_depth == 1 and self.depth > 1 and not self._parts(line.text, line)[0].kind:
+            self._another(line.text, self.title)
+        if self.finished:
+            self.draft.skip(line.prose)
+            return False
         if self.section == "notes" and not self._ends_notes(line):
             self.draft.notes.append("\n" * line.after_gap + line.prose)
             return False
         self._spend(len(line.text) // 80)
+        if line.bullet and not line.ruled and self._exported(line):
+            return False
         if self.table.header(line):
             if self.table.sections:
                 self.section = self.table.sections[0][1]
@@ -97,10 +113,32 @@ class _Reader:
             self._entries([line.text], line)
         return False
 
+    def _another(self, name: str, first: str) -> None:
+        """A new name after some traits starts a second character."""
+        if first and fold(name) != fold(first) and any(self.draft.traits.values()) and not self.finished:
+            self.finished = True
+            self.draft.remark(_SECOND)
+
+    def _exported(self, line: Line) -> bool:
+        """Read a bullet in one of the Markdown export's own forms."""
+        if self.section in _BELONGINGS and (item := read_labelled(self.draft.rules, line.source, self.section)):
+            self.draft.add(self.section, item)
+        elif self.section == "skills" and (found := _SPECIALISATION.fullmatch(line.text)):
+            try:
+                self.draft.add_specialisation(self.skill, found[1])
+            except FudgeError as error:
+                self.draft.skip(line.text, error)
+        else:
+            return False
+        self._spend()
+        return True
+
     def _parts(self, text: str, line: Line) -> list[Part]:
         return parts(text, self.levels.is_level, bullet=line.bullet, grouped=bool(self.title or self.section))
 
     def _ends_notes(self, line: Line) -> bool:
+        if "name" in self.draft.fields and _NAMED.match(line.text):
+            return True
         if self.depth:
             return bool(line.depth) and (line.depth <= self.depth or bool(heading(line.text)))
         if (
@@ -158,7 +196,11 @@ class _Reader:
         kind, awaited, self.awaited = part.kind, self.awaited, ""
         if not kind and awaited and (awaited not in NUMERIC or not any(map(str.isalpha, part.text))):
             kind = awaited
-        if kind in FIELDS:
+        if kind == "name" and part.text:
+            self._another(part.text.removesuffix("."), self.draft.fields.get("name", ""))
+        if self.finished:
+            self.draft.skip(f"{part.label}: {part.text}" if part.label else part.text)
+        elif kind in FIELDS:
             self._field(kind, part.text)
         elif not kind:
             self._content(part.text, line, inline=False)
@@ -269,6 +311,7 @@ class _Reader:
 
     def _traits(self, text: str) -> None:
         entries: list[str] = []
+        self.skill = ""
         for item in split(text, _LIST):
             self._spend()
             # "Fencing, Good" and "Fencing: Good, +1" are one trait each.
@@ -313,6 +356,7 @@ class _Reader:
             kind = "attributes" if usual or fold(reading.name) in own else "skills"
             draft.remark(f"{quoted(reading.name)} is under no heading of its own, and was put among the {kind}.")
         draft.add_trait(kind, reading.name, reading.level, reading.difficulty)
+        self.skill = clean(reading.name)
         for remark in reading.remarks:
             draft.remark(remark)
         if reading.doubt:
