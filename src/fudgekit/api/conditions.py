@@ -19,6 +19,8 @@ from fudgekit.rules.wounds import healing_rows, parse_row
 def wound(sheet: Sheet, *harms: int | str, rules: Rules = None) -> Sheet:
     """Mark one round's wounds, each given as its damage or as its row."""
     rules = rules_of(rules)
+    if any(is_number(str(harm)) and whole(harm) < 0 for harm in harms):
+        raise FudgeError("Damage cannot be negative. To remove a wound, heal it.")
     rows = [wound_row(rules, whole(harm)) if is_number(str(harm)) else parse_row(rules, harm) for harm in harms]
     return condition.wound(rules, sheet, [row for row in rows if row is not None])
 

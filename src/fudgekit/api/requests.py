@@ -92,6 +92,11 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
         if combat:
             raise FudgeError("Damage needs something to beat. Add --opponent, or --difficulty for a ranged attack.")
         difficulty = 0 if time else None  # The result itself then counts as shifts.
+    melee = difficulty is None and rules.combat.order != "alternating"
+    if mine and combat:
+        mine.engage("melee" if melee else "attack")
+    if theirs and combat and opponent is not None:
+        theirs.engage("melee" if melee else "defence")
     actor = read_actor(rules, ACTOR, 0 if situational else what, request, mine, theirs, combat)
     if situational:
         check_whole(actor, "A situational roll")

@@ -10,7 +10,7 @@ from fudgekit.characters.sheet import Sheet, spelling
 from fudgekit.formats.files import FilePath
 from fudgekit.formats.sheet_file import load_sheet
 from fudgekit.rules.actors import Actor
-from fudgekit.rules.fighters import check_able
+from fudgekit.rules.fighters import Role
 from fudgekit.rules.ruleset import Ruleset
 
 
@@ -21,6 +21,12 @@ class SheetSide:
         self.unlisted = unlisted
         self.weapon = weapon
         self.held = equipment.weapon(self.sheet, weapon) if weapon else None
+        self.role: Role | None = None
+
+    def engage(self, role: Role) -> None:
+        """Its roll is part of a fight, so it must be standing, and items for that part reach it."""
+        rolling.check_standing(self.rules, self.sheet)
+        self.role = role
 
     def lists(self, name: str) -> bool:
         return spelling(self.sheet.trait_names(), name) is not None
@@ -33,7 +39,6 @@ class SheetSide:
 
     def odf(self, trait: str) -> Fraction:
         """With the weapon that was named, or else the one for this skill."""
-        check_able(rolling.sheet_fighter(self.rules, self.sheet, self.weapon, trait or None))
         held = self.held or (rolling.weapon_for(self.sheet, trait) if trait else equipment.weapon(self.sheet))
         return equipment.total(equipment.offence(self.rules, self.sheet, held))
 
@@ -51,7 +56,7 @@ class SheetSide:
                 if other
                 else ()
             )
-            own = rolling.sheet_actor(rules, sheet, name, self.unlisted, self.held, auras)
+            own = rolling.sheet_actor(rules, sheet, name, self.unlisted, self.held, auras, self.role)
         return replace(
             actor,
             trait=own.trait,

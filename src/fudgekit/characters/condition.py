@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec.structs import replace
 
 from fudgekit.characters.equipment import effects
 from fudgekit.characters.lookup import attribute_value
 from fudgekit.characters.sheet import Sheet
-from fudgekit.errors import IllegalMoveError
+from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.rules import wounds
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.fatigue import State, fatigue_penalty, fatigue_state
@@ -19,7 +19,7 @@ from fudgekit.rules.numbers import LARGEST
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier
 from fudgekit.rules.wounds import Marks, WoundTrack
-from fudgekit.text import fold
+from fudgekit.text import fold, quoted
 
 Span = Literal["scene", "session", "day"]
 
@@ -83,6 +83,8 @@ def heal(rules: Ruleset, sheet: Sheet, rows: int = 0, *, tend: bool = False) -> 
 
 def pass_time(rules: Ruleset, sheet: Sheet, span: Span, days: int = 1) -> Sheet:
     """Any span ends the scene, which clears stress. A session refreshes fate points. Days renew and season items."""
+    if span not in get_args(Span):
+        raise FudgeError(f"{quoted(span)} is not a span of time. Give scene, session or day.")
     if span == "day" and not 1 <= days <= LARGEST:
         raise IllegalMoveError(f"From 1 to {LARGEST:,} days can pass at once.")
     if sheet.thing:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fudgekit.characters.lookup import attribute_value
 from fudgekit.characters.sheet import Gear, Sheet
 from fudgekit.errors import FudgeError, IllegalMoveError
-from fudgekit.rules.items import ATTACK, DDF, DEFENCE, ODF, Active, Effect, modifiers_from
+from fudgekit.rules.items import ATTACK, DDF, DEFENCE, ODF, Active, Effect, modifiers_from, tag
 from fudgekit.rules.numbers import ZERO
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier
@@ -57,7 +57,7 @@ def effects(sheet: Sheet, held: Gear | None, affects: str = "bearer") -> tuple[A
     for gear in sheet.gear:
         for one in working(gear) if gear.equipped or gear is held else ():
             idle = is_weapon(gear) and gear is not held
-            traits = tuple(name for name in one.effect.traits if not idle or fold(name) not in (ATTACK, DEFENCE, ODF))
+            traits = tuple(name for name in one.effect.traits if not idle or tag(name) not in (ATTACK, DEFENCE, ODF))
             if one.effect.uses is None and one.effect.affects == affects:
                 found.append(Active(one.item, replace(one.effect, traits=traits)))
     return tuple(found)

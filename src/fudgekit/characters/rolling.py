@@ -11,8 +11,8 @@ from fudgekit.characters.sheet import Gear, Sheet, entry, spelling
 from fudgekit.characters.stress import fighting_track
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.character_rules import KnownSkill
-from fudgekit.rules.fighters import ROLES, Fighter, Role, Track
-from fudgekit.rules.items import ATTACK, DEFENCE, Active, modifiers_from, reaching
+from fudgekit.rules.fighters import ROLES, Fighter, Role, Track, check_able
+from fudgekit.rules.items import Active, modifiers_from, reaching
 from fudgekit.rules.numbers import ZERO
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.wounds import Marks
@@ -50,11 +50,12 @@ def sheet_actor(
     unlisted: str | None = None,
     held: Gear | None = None,
     auras: Iterable[Active] = (),
+    role: Role | None = None,
 ) -> Actor:
-    """A roll of one trait. Rolling a weapon's skill counts as fighting with it. `auras` are opponents' effects."""
+    """A roll of one trait. With no `role`, a weapon's skill counts as melee. `auras` are opponents' effects."""
     trait = find_trait(rules, sheet, name, unlisted)
-    held = held or weapon_for(sheet, trait.name)
-    parts = (ATTACK, DEFENCE) if held else ()
+    held = held or weapon_for(sheet, trait.name) or (equipment.weapon(sheet) if role == "defence" else None)
+    parts = ROLES[role or "melee"] if role or held else ()
     actor = _actor(rules, sheet, trait, held, parts)
     against = modifiers_from(reaching(auras, qualities(sheet), not (held and held.ranged)), [fold(trait.name), *parts])
     return replace(actor, modifiers=actor.modifiers + condition.penalties(rules, sheet) + against)
@@ -75,6 +76,11 @@ def health(rules: Ruleset, sheet: Sheet) -> tuple[Track, Marks]:
     if sheet.thing or (rules.fate.enabled and not rules.wounds.enabled):
         return fighting_track(rules, sheet)
     return condition.track_of(rules, sheet), condition.marks_of(rules, sheet)
+
+
+def check_standing(rules: Ruleset, sheet: Sheet) -> None:
+    """Refuse one who is out of the fight, whatever it would fight with."""
+    check_able(sheet_fighter(rules, replace(sheet, gear=())))
 
 
 def sheet_fighter(

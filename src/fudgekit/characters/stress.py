@@ -73,6 +73,8 @@ def take_stress(
     }
     if box is None and not taken and (best := cheapest(shifts, boxes, [slots[slot] for slot in free])):
         box, taken = best.box, {free[index]: "Unnamed" for index in best.consequences}
+    elif box is None and (left := shifts - sum(slots[slot] for slot in taken)) > 0:
+        box = next((worth for worth in boxes if worth >= left), None)
     if box is not None and box not in boxes:
         raise IllegalMoveError(
             f"{sheet.name} has no free {track} box worth {box}. Free: {', '.join(map(str, boxes)) or 'none'}."

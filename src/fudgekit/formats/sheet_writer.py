@@ -126,7 +126,7 @@ def _patch_table(held: MutableMapping[str, Any], old: dict[str, Any], new: dict[
     for key in old | new:
         there = spelt.get(fold(key))
         if key not in new:
-            if there is not None and isinstance(held[there], Array):
+            if there is not None and top and isinstance(held[there], Array):
                 _patch_list(held[there], old[key], [])
             elif there is not None and top and isinstance(held[there], MutableMapping):
                 _patch_table(held[there], old[key], {})

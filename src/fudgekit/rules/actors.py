@@ -17,7 +17,8 @@ MOST_MODIFIERS = 100
 MOST_FEATURES = 8
 
 _CHECK = re.compile(
-    r"(?:[:,] ?(?:if |unless )?| if | unless )(?P<trait>[^:,]+?) vs\.? (?P<difficulty>.+)$", re.IGNORECASE
+    r"(?:[:,] ?(?:if |unless )?| if | unless )(?P<trait>(?:(?! if | unless )[^:,])+?) vs\.? (?P<difficulty>.+)$",
+    re.IGNORECASE,
 )
 _EFFECTS = (
     r"(?P<name>[^:]+?) ?: ?(?P<effect>.*)",

@@ -13,6 +13,11 @@ from fudgekit.text import fold
 ATTACK, DEFENCE, INITIATIVE, ODF, DDF, ANY = "attack", "defence", "initiative", "odf", "ddf", "any"
 
 
+def tag(name: str) -> str:
+    """What an effect applies to, folded, with either spelling of defence."""
+    return DEFENCE if fold(name) == "defense" else fold(name)
+
+
 class Effect(Struct, frozen=True):
     traits: tuple[Name, ...] = (ANY,)
     """Traits by name, or `attack`, `defence`, `initiative`, `odf`, `ddf`, or `any` roll."""
@@ -34,7 +39,7 @@ class Effect(Struct, frozen=True):
 
     def covers(self, tags: Collection[str]) -> bool:
         """`tags` are the folded names of a roll: its trait, and its part in a fight."""
-        own = {DEFENCE if name == "defense" else name for name in map(fold, self.traits)}
+        own = set(map(tag, self.traits))
         return not own.isdisjoint(tags) or (ANY in own and ODF not in tags and DDF not in tags)
 
 
