@@ -1,5 +1,6 @@
 """Timing two things side by side, so that both meet the same machine."""
 
+import gc
 import os
 import platform
 import time
@@ -13,6 +14,7 @@ def side_by_side(*jobs: Callable[[], object], repeats: int) -> list[float]:
     runs: list[list[float]] = [[] for _ in jobs]
     for _ in range(repeats):
         for job, times in zip(jobs, runs, strict=True):
+            gc.collect()  # No job pays for the garbage of the one before.
             start = time.perf_counter()
             job()
             times.append(time.perf_counter() - start)

@@ -22,6 +22,8 @@ _HOMES = {
     "api.conditions": "add_fact compel heal lower_wound pass_time rest take_stress wound",
     "api.efforts": "effort effort_odds",
     "api.fights": "play_fight",
+    "api.fight_odds": "balance fight_odds level_worth",
+    "chances.fights": "FightOdds",
     "api.races": "race race_odds",
     "api.tables": "compare divide_shifts rating_for scale shift_time",
     "chances.actions": "Odds",

@@ -5,6 +5,7 @@ from fudgekit.api.advancing import acquire, advance, award, cost, train
 from fudgekit.api.amending import invoke, offers, spend_point, use_item
 from fudgekit.api.conditions import add_fact, compel, heal, lower_wound, pass_time, rest, take_stress, wound
 from fudgekit.api.efforts import effort, effort_odds
+from fudgekit.api.fight_odds import balance, fight_odds, level_worth
 from fudgekit.api.fights import play_fight
 from fudgekit.api.races import race, race_odds
 from fudgekit.api.sheets import (
@@ -19,6 +20,7 @@ from fudgekit.api.sheets import (
 )
 from fudgekit.api.tables import compare, divide_shifts, rating_for, scale, shift_time
 from fudgekit.chances.actions import Odds
+from fudgekit.chances.fights import FightOdds
 from fudgekit.characters.advancement import refund
 from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError, IllegalMoveError, LimitError
@@ -31,6 +33,7 @@ from fudgekit.rules.traits import Modifier, parse_trait, show_trait
 
 __all__ = [
     "Contender",
+    "FightOdds",
     "FudgeError",
     "IllegalMoveError",
     "LimitError",
@@ -43,6 +46,7 @@ __all__ = [
     "add_fact",
     "advance",
     "award",
+    "balance",
     "check_sheet",
     "compare",
     "compel",
@@ -53,9 +57,11 @@ __all__ = [
     "effort_odds",
     "explain",
     "export_sheet",
+    "fight_odds",
     "heal",
     "import_sheet",
     "invoke",
+    "level_worth",
     "load_rules",
     "load_sheet",
     "lower_wound",

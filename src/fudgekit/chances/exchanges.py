@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from fudgekit.dice.distribution import Distribution
 from fudgekit.dice.every import outcomes
-from fudgekit.dice.source import Dice
+from fudgekit.dice.source import Dice, RecordedDice
 from fudgekit.rules.combat import Fight, pair_off
 from fudgekit.rules.exchanges import Strike, Tally, clash, lands, meet
 from fudgekit.rules.fighters import Fighter, Role, by_wounds, enlist, rolls, stance
+from fudgekit.rules.numbers import lean
 from fudgekit.rules.performance import Performance, perform
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.ties import as_judged
@@ -22,17 +23,27 @@ from fudgekit.rules.wounds import Marks
 Seat = tuple[int, int]
 """A kind of fighter, and its wound penalty."""
 Clash = tuple[int, int, int]
-"""The first fighter's lead and degree, and the hit that the loser would take."""
+"""The first fighter's lead, its degree if it won, and the hit that the loser would take."""
 Row = list[tuple[Clash, int]]
 MeleeOutcome = tuple[tuple[int, ...], int, int]
 """The hits that the lone fighter takes, worst first; the foe that it hits, or -1; and that hit."""
 
 NOTHING: MeleeOutcome = ((), -1, 0)
+_NO_DICE = RecordedDice(())
+"""For a clash that throws none, which is quicker than trying every face. It fails loudly if one is asked for."""
 
 
 def _clash(dice: Dice, rules: Ruleset, first: Strike, second: Strike) -> Clash:
     verdict, damage = clash(dice, rules, first, second)
-    return verdict.lead, verdict.degree, (second if verdict.lead > 0 else first).fighter.track.hit(damage)
+    return verdict.lead, max(verdict.degree, 0), (second if verdict.lead > 0 else first).fighter.track.hit(damage)
+
+
+def _summed(rows: list[tuple[int, Row]]) -> Row:
+    sums: dict[Clash, int] = {}
+    for weight, row in rows:
+        for result, ways in row:
+            sums[result] = sums.get(result, 0) + weight * ways
+    return list(sums.items())
 
 
 class Tables:
@@ -46,13 +57,18 @@ class Tables:
         self._seated: dict[Seat, Fighter] = {}
         self._numbers: dict[Performance, int] = {}
         self._rolls: dict[object, tuple[list[tuple[int, Strike, int]], int]] = {}
-        self._clashes: dict[object, dict[tuple[int, int], Row]] = {}
+        self._clashes: dict[object, dict[int, dict[int, Row]]] = {}
         self._rows: dict[object, tuple[list[tuple[int, Row]], int, int]] = {}
         self._melees: dict[object, Distribution[MeleeOutcome]] = {}
         self._attacks: dict[object, Distribution[int]] = {}
 
     def kind(self, fighter: Fighter) -> int:
-        blank = replace(enlist(fighter, str(fighter.side), fighter.side), marks=fighter.track.fresh)
+        blank = replace(
+            enlist(fighter, str(fighter.side), fighter.side),
+            marks=fighter.track.fresh,
+            odf=lean(fighter.odf),
+            ddf=lean(fighter.ddf),
+        )
         if (kind := self._kind_of.get(blank)) is None:
             kind = self._kind_of[blank] = len(self.kinds)
             self.kinds.append(blank)
@@ -84,6 +100,12 @@ class Tables:
             self._rolls[key] = (strikes, odds.total)
         return self._rolls[key]
 
+    def _clash_odds(self, first: Strike, second: Strike) -> Row:
+        if self.tie_ways == 1:
+            return [(_clash(_NO_DICE, self.rules, first, second), 1)]
+        odds = outcomes(_clash, self.rules, first, second)
+        return [(one, ways * (self.tie_ways // odds.total)) for one, ways in odds.weights.items()]
+
     def rows(
         self, seat: Seat, foes: Sequence[Seat], foe: Seat, round: int, role: Role = "melee"
     ) -> tuple[list[tuple[int, Row]], int, int]:
@@ -97,12 +119,11 @@ class Tables:
         rows = []
         for number, mine, weight in own:
             row: dict[Clash, int] = {}
+            clashes = known.setdefault(number, {})
             for other_number, other, other_weight in theirs:
-                if (results := known.get((number, other_number))) is None:
-                    odds = outcomes(_clash, self.rules, mine, other)
-                    results = [(one, ways * (self.tie_ways // odds.total)) for one, ways in odds.weights.items()]
-                    known[number, other_number] = results
-                for result, ways in results:
+                if other_number not in clashes:
+                    clashes[other_number] = self._clash_odds(mine, other)
+                for result, ways in clashes[other_number]:
                     row[result] = row.get(result, 0) + ways * other_weight
             rows.append((weight, list(row.items())))
         self._rows[key] = (rows, own_total, their_total * self.tie_ways)
@@ -118,12 +139,17 @@ class Tables:
         for _, _, ways in tables:
             total *= ways
         weights: dict[MeleeOutcome, int] = {}
-        for result, (weight, _) in enumerate(tables[0][0]):
+        cases = [
+            (weight, [rows[result][1] for rows, _, _ in tables]) for result, (weight, _) in enumerate(tables[0][0])
+        ]
+        if len(foes) == 1:
+            cases = [(1, [_summed(tables[0][0])])]  # Nothing depends on the lone fighter's own result any more.
+        for weight, clashes in cases:
             tallies: dict[tuple[Tally, tuple[int, ...]], int] = {(Tally(), ()): weight}
-            for place, (rows, _, _) in enumerate(tables):
+            for place, row in enumerate(clashes):
                 folded: dict[tuple[Tally, tuple[int, ...]], int] = {}
                 for (tally, taken), so_far in tallies.items():
-                    for (lead, degree, hit), ways in rows[result][1]:
+                    for (lead, degree, hit), ways in row:
                         hurt = tuple(sorted((*taken, hit), reverse=True)) if lead < 0 and hit else taken
                         state = (meet(tally, place, lead, degree, hit), hurt)
                         folded[state] = folded.get(state, 0) + so_far * ways
@@ -142,9 +168,8 @@ class Tables:
         if key not in self._attacks:
             rows, own_total, their_total = self.rows(attacker, (target,), target, round, "attack")
             weights: dict[int, int] = {}
-            for weight, row in rows:
-                for (lead, _, hit), ways in row:
-                    weights[hit * (lead > 0)] = weights.get(hit * (lead > 0), 0) + weight * ways
+            for (lead, _, hit), ways in _summed(rows):
+                weights[hit * (lead > 0)] = weights.get(hit * (lead > 0), 0) + ways
             self._attacks[key] = Distribution(weights, own_total * their_total)
         return self._attacks[key]
 

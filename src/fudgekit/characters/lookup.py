@@ -72,7 +72,8 @@ def find_trait(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = N
 
 def attribute_value(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:
     """The value in play of a trait that the rules call for. Unlisted or switched off, it is 0."""
-    found = entry(played(rules, sheet), name) if name else None
+    listed = name and (rules.links.method == "accrual" or spelling(sheet.trait_names(), name))
+    found = entry(played(rules, sheet), name) if listed else None
     return found.value if found else ZERO
 
 

@@ -24,6 +24,7 @@ COMMANDS = (
     "cost",
     "effort",
     "fight",
+    "balance",
     "rules",
     "completion",
 )

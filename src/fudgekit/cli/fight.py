@@ -1,32 +1,97 @@
 """`fudge fight`."""
 
+from typing import Any
+
 import click
 
+from fudgekit.api.fight_odds import fight_odds
 from fudgekit.api.fights import play_fight
+from fudgekit.chances.fights import LEFT_OUT, FightOdds
+from fudgekit.cli.fight_options import fight_options, odds_fields, progress_bar, sampling, split_sides
 from fudgekit.cli.fight_play import show_played
-from fudgekit.cli.options import Command, rules_options, seed_option
+from fudgekit.cli.options import Command, chart_options, check_charts, rules_options
+from fudgekit.cli.output import bars, emit, headline, say
 from fudgekit.errors import FudgeError
+from fudgekit.formats import charts
+from fudgekit.formats.fight_telling import method_words, side_name
+from fudgekit.formats.telling import percent
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.text import fold
+
+QUICK = 5000
+"""Up to this many states, the chances by round cost too little to wait for a flag."""
+MOST_BARS = 12
 
 
-def split_sides(fighters: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    marks = [index for index, word in enumerate(fighters) if fold(word) in ("vs", "vs.", "v", "versus")]
-    if len(marks) != 1 or marks[0] in (0, len(fighters) - 1):
-        raise FudgeError(
-            'Put one vs between the two sides: fudge fight "Hero: Great, ODF 3" vs "Guard: Fair, ODF 2 x2"'
-        )
-    return fighters[: marks[0]], fighters[marks[0] + 1 :]
+def _print(odds: FightOdds, by_round: bool) -> None:
+    length = "may never end" if odds.rounds is None else f"{float(odds.rounds):.1f} rounds on average"
+    draw = f"draw {percent(odds.draw, 1)}  " if odds.draw else ""
+    headline(f"{side_name(odds.fight, 0)}: win {percent(odds.win, 1)}", f"loss {percent(odds.loss, 1)}  {draw}{length}")
+    say(method_words(odds), LEFT_OUT)
+    if odds.draw:
+        say("A draw is a fight that reaches a state in which nobody can be hurt.")
+    if len(odds.fight.fighters) > 2:
+        say("", "Goes down")
+        bars({name: float(chance) for name, chance in odds.down.items()})
+    for name, states in odds.winner_wounds.items():
+        say("", f"{name} wins, and is left")
+        bars({state: float(chance) for state, chance in states.items()})
+    if by_round and odds.draw < 1:
+        rounds = list(odds.over_by)
+        stride = -(-len(rounds) // MOST_BARS)
+        say("", "Over by round")
+        bars({str(round): float(odds.over_by[round]) for round in rounds[stride - 1 :: stride]})
+
+
+def _rows(odds: FightOdds) -> list[tuple[object, ...]]:
+    rows: list[tuple[object, ...]] = [(key, None, None, value) for key, value in odds_fields(odds).items()]
+    rows += [("down", name, None, chance) for name, chance in odds.down.items()]
+    rows += [
+        ("wins left", name, state, p) for name, states in odds.winner_wounds.items() for state, p in states.items()
+    ]
+    return [
+        ("figure", "fighter", "detail", "value"),
+        *rows,
+        *(("over by", None, r, p) for r, p in odds.over_by.items()),
+    ]
 
 
 @click.command("fight", cls=Command)
-@click.argument("fighters", nargs=-1, type=click.Path(), metavar="FIGHTER... vs FIGHTER...")
 @click.option("--play", is_flag=True, help="Play the fight once, and print each round.")
-@seed_option
+@click.option("--rounds", "by_round", is_flag=True, help="Give the chance that it is over by each round, even if slow.")
+@click.option("--sample", is_flag=True, help="Sample even a fight that could be computed.")
+@fight_options
+@chart_options
 @rules_options
-def command(fighters: tuple[str, ...], play: bool, seed: int | None, rules: Ruleset, as_json: bool) -> None:
-    """Play a fight to its end.
+def command(
+    fighters: tuple[str, ...], play: bool, seed: int | None, rules: Ruleset, as_json: bool, **flags: Any
+) -> None:
+    """Give the first side's odds in a whole fight, or play it.
 
     A FIGHTER is a sheet's path, or one line: "Guard: Fair, ODF 2, DDF 1 x3".
     """
-    show_played(rules, play_fight(*split_sides(fighters), rules=rules, seed=seed), as_json)
+    sides = split_sides(fighters)
+    if play:
+        if any(flags.values()):
+            raise FudgeError("--play plays one fight. --rounds, --sample, --margin, --plot and --csv are for its odds.")
+        show_played(rules, play_fight(*sides, rules=rules, seed=seed), as_json)
+        return
+    check_charts(as_json, flags["as_csv"], flags["plot"])
+    with progress_bar("Working out the fight") as progress:
+        odds = fight_odds(
+            *sides, rules=rules, sampled=flags["sample"], progress=progress, **sampling(seed, flags["margin"])
+        )
+    by_round = flags["by_round"] or (odds.states or 0) <= QUICK
+    if flags["plot"]:
+        title = (
+            f"{side_name(odds.fight, 0)} against {side_name(odds.fight, 1)}\nwin {percent(odds.win, 1)}, {odds.method}"
+        )
+        charts.plot(flags["plot"], title, "Over by round", {"over": {r: float(p) for r, p in odds.over_by.items()}})
+    if as_json:
+        more = {"down": odds.down, "winner_wounds": odds.winner_wounds} | (
+            {"over_by": odds.over_by} if by_round else {}
+        )
+        emit({**odds_fields(odds), **more, "left_out": LEFT_OUT})
+    elif flags["as_csv"]:
+        click.echo(charts.to_csv(_rows(odds)), nl=False)
+    else:
+        _print(odds, by_round)

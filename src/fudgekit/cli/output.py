@@ -40,7 +40,12 @@ def emit(data: object) -> None:
     """One JSON object, in ASCII so that any console carries it. Fractions are strings."""
     import json
 
-    click.echo(json.dumps(msgspec.to_builtins(data, enc_hook=str, str_keys=True)))
+    digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # A long duel's fractions have more digits than Python prints by default.
+    try:
+        click.echo(json.dumps(msgspec.to_builtins(data, enc_hook=str, str_keys=True)))
+    finally:
+        sys.set_int_max_str_digits(digits)
 
 
 def _can_print(text: str) -> bool:

@@ -1,5 +1,6 @@
 """Putting a fight into words, so that a GM can check each round by hand."""
 
+from fudgekit.chances.fights import FightOdds
 from fudgekit.dice.die import Draw
 from fudgekit.formats.telling import reasons, show_breaker, show_draw
 from fudgekit.rules.actions import Action, Result
@@ -77,3 +78,9 @@ def round_lines(rules: Ruleset, round: Round) -> list[str]:
 def side_name(fight: Fight, side: int) -> str:
     names = [fighter.name for fighter in fight.fighters if fighter.side == side]
     return listed(names, "and") if len(names) <= 3 else f"{names[0]} and {len(names) - 1} others"
+
+
+def method_words(odds: FightOdds) -> str:
+    if odds.margin is None:
+        return "Exact: computed over every way that the dice can fall."
+    return f"Sampled from {odds.samples:,} fights: the win is within {odds.margin * 100:.1f} points, 95 times in 100."

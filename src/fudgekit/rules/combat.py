@@ -1,6 +1,6 @@
 """A whole fight, one round at a time, with the program choosing for the fighters."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -93,7 +93,11 @@ def turn_order(dice: Dice, rules: Ruleset, fighters: Sequence[Fighter]) -> tuple
     standing = {index: fighter for index, fighter in enumerate(fighters) if not fighter.is_out}
     bearers = [tuple(one for one in standing.values() if one.auras and one.side != side) for side in (0, 1)]
     scores = {index: dice.part(initiative, rules, one, bearers[one.side]) for index, one in standing.items()}
-    return tuple(sorted(scores, key=lambda index: scores[index], reverse=True))
+    return by_initiative(scores)
+
+
+def by_initiative(scores: Mapping[int, tuple[bool, Number]]) -> tuple[int, ...]:
+    return tuple(sorted(scores, key=scores.__getitem__, reverse=True))
 
 
 def suffer(track: Track, marks: Marks, hits: Iterable[int]) -> Marks:

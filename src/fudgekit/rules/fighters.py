@@ -13,7 +13,7 @@ from fudgekit.errors import IllegalMoveError
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.granularity.edge import EDGE_DIE
 from fudgekit.rules.items import ATTACK, DEFENCE, INITIATIVE, Active, modifiers_from, reaching
-from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.numbers import ZERO, Number
 from fudgekit.rules.performance import features_met
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.stress import StressTrack
@@ -42,8 +42,8 @@ class Fighter(Struct, frozen=True):
     initiative: Actor
     track: Track
     marks: Marks
-    odf: Fraction = ZERO
-    ddf: Fraction = ZERO
+    odf: Number = ZERO
+    ddf: Number = ZERO
     side: int = 0
     ranged: bool = False
     unconscious: bool = False
@@ -115,6 +115,11 @@ def check_able(fighter: Fighter) -> None:
         raise IllegalMoveError(f"{fighter.name} is {fighter.state}, and is out of the fight.")
 
 
+def woundedness(marks: Marks) -> Marks:
+    """Boxes are compared from the worst row down."""
+    return marks[::-1]
+
+
 def by_wounds(fighters: Sequence[Fighter]) -> list[int]:
-    """Whom the program would rather hit: the most wounded, from the worst row down, and then the first listed."""
-    return sorted(range(len(fighters)), key=lambda index: fighters[index].marks[::-1], reverse=True)
+    """Whom the program would rather hit: the most wounded, and then the first listed."""
+    return sorted(range(len(fighters)), key=lambda index: woundedness(fighters[index].marks), reverse=True)

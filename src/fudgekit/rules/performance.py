@@ -83,7 +83,8 @@ def perform(dice: Dice, rules: Ruleset, actor: Actor, round: int = 1, rolls: boo
     elif rolls or actor.variance is not None:
         value, roll = throw(dice, rules, actor.name, rated, round, actor.edge, "", actor.variance)
         critical = _critical(rules, roll) if actor.variance is None else 0
-    return Performance(lean(value), rules.level(value), rated - rules.level(rated), advantages, critical)
+    sign = 0 if type(rated) is int else rated - rules.level(rated)
+    return Performance(lean(value), rules.level(value), sign, advantages, critical)
 
 
 def perform_situation(dice: Dice, rules: Ruleset, actor: Actor) -> Performance:

@@ -52,6 +52,9 @@ class StressTrack(Struct, frozen=True):
         used = {(chosen.box or 0) - 1, *(self.boxes + free[index] for index in chosen.consequences)}
         return tuple(1 if index in used else mark for index, mark in enumerate(marks))
 
+    def futures(self, marks: Marks) -> int:
+        return 1 << marks[:-1].count(0)
+
     def is_out(self, marks: Marks) -> bool:
         return bool(marks[-1])
 

@@ -6,6 +6,7 @@ severity, from which it heals.
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from math import prod
 from typing import Annotated
 
 from msgspec import Struct
@@ -61,6 +62,10 @@ class WoundTrack(Struct, frozen=True):
             return marks
         row = self.landing(marks, hit - 1)
         return (*marks[:row], marks[row] + 1, *marks[row + 1 :])
+
+    def futures(self, marks: Marks) -> int:
+        """At most how many states a fighter with these marks can reach and still fight."""
+        return prod(self.boxes[row] - marks[row] + 1 for row in range(self.ignores, len(self.penalties)))
 
     def worst(self, marks: Marks) -> int:
         """The worst marked row, or -1."""

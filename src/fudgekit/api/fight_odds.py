@@ -1,0 +1,84 @@
+"""The odds of a whole fight, and how to balance it."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from random import Random
+
+from fudgekit.api.fights import Combatant, read_fight, read_side
+from fudgekit.api.setting import Rules, rules_of
+from fudgekit.chances import balancing, fights
+from fudgekit.chances.chain import Progress
+from fudgekit.chances.fights import MARGIN, FightOdds
+from fudgekit.errors import FudgeError
+from fudgekit.rules.numbers import is_number, parse_number
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import choose, quoted
+
+
+def parse_chance(given: str | float | Fraction) -> Fraction:
+    """Read `75%`, `0.75` or `3/4`. A number above 1 is a percentage."""
+    text = str(round(given, 6) if isinstance(given, float) else given).strip()
+    if is_number(text.removesuffix("%")):
+        number = parse_number(text.removesuffix("%"))
+        chance = number / 100 if text.endswith("%") or number > 1 else number
+        if 0 <= chance <= 1:
+            return chance
+    raise FudgeError(f"{quoted(given)} is not a chance. Write one from 0% to 100%, such as 75%.")
+
+
+def solver(
+    rules: Ruleset, seed: int, margin: float, sampled: bool = False, progress: Progress | None = None
+) -> balancing.Solver:
+    """Every fight gets the same seed, so that sampled neighbours differ by more than luck."""
+    return lambda fight: fights.fight_odds(rules, fight, Random(seed), margin, sampled, progress)
+
+
+def fight_odds(
+    first: Iterable[Combatant],
+    second: Iterable[Combatant],
+    *,
+    rules: Rules = None,
+    seed: int = 0,
+    margin: float = MARGIN,
+    sampled: bool = False,
+    progress: Progress | None = None,
+) -> FightOdds:
+    """The first side's chances. A fight too large to compute is sampled, to within `margin` at 95%.
+
+    `progress` is called now and then with the part that is done, from 0 to 1.
+    """
+    rules = rules_of(rules)
+    return solver(rules, seed, margin, sampled, progress)(read_fight(rules, first, second))
+
+
+def balance(
+    party: Iterable[Combatant],
+    foes: Iterable[Combatant],
+    win: str | float | Fraction,
+    *,
+    vary: balancing.Vary = "skill",
+    rules: Rules = None,
+    seed: int = 0,
+    margin: float = MARGIN,
+    progress: Progress | None = None,
+) -> balancing.Balance:
+    """The foes' `skill`, or the `count` of the last foe, that brings the party's chance closest to `win`."""
+    rules = rules_of(rules)
+    sides = read_side(rules, party), read_side(rules, foes)
+    read_fight(rules, *sides)
+    lever: balancing.Vary = "skill" if choose(vary, ("skill", "count"), "thing to vary") == "skill" else "count"
+    return balancing.balance(rules, solver(rules, seed, margin, progress=progress), *sides, parse_chance(win), lever)
+
+
+def level_worth(
+    first: Iterable[Combatant],
+    second: Iterable[Combatant],
+    *,
+    rules: Rules = None,
+    seed: int = 0,
+    margin: float = MARGIN,
+    progress: Progress | None = None,
+) -> balancing.Worth:
+    """What one more level of skill, ODF or DDF adds to each side's chance of winning."""
+    rules = rules_of(rules)
+    return balancing.worth(solver(rules, seed, margin, progress=progress), read_fight(rules, first, second))
