@@ -93,3 +93,17 @@ def test_worth_is_the_difference_of_two_fights():
     better = Fraction(answer('fight "A: Good, ODF 2, DDF 1" vs "B: Fair, ODF 3, DDF 2"')["loss"])
     assert Fraction(worth["second"]["ddf"]) == better - Fraction(answer(f"fight {DUEL}")["loss"])
     assert worth["first"]["odf"] != worth["first"]["skill"]
+
+
+def test_a_certain_win_against_several_is_exactly_one():
+    assert fudgekit.fight_odds(["A: Fair, DDF 30"], ["B: Fair, ODF 1 x3"]).win == 1
+
+
+def test_balance_names_each_foe_and_admits_a_target_out_of_reach():
+    assert "B at Poor, C at Fair" in fudge(f'balance {DUEL} "C: Great" --win 50%').out
+    assert "Nothing within reach" in fudge('balance "A: Good" vs "B: Fair, DDF 30" --win 75%').out
+
+
+def test_sampling_gives_up_on_a_fight_that_barely_moves(monkeypatch):
+    monkeypatch.setattr("fudgekit.chances.sampling.MOST_WORK", 20_000)
+    assert "so rare" in refusal('fight "A: Fair, DDF 30" vs "B: Fair, ODF 1 x8"')

@@ -30,7 +30,9 @@ def solver(
     rules: Ruleset, seed: int, margin: float, sampled: bool = False, progress: Progress | None = None
 ) -> balancing.Solver:
     """Every fight gets the same seed, so that sampled neighbours differ by more than luck."""
-    return lambda fight: fights.fight_odds(rules, fight, Random(seed), margin, sampled, progress)
+    return lambda fight: fights.fight_odds(
+        rules, fight, Random(str(seed)), float(parse_chance(margin)), sampled, progress
+    )
 
 
 def fight_odds(

@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from fudgekit.dice.distribution import Distribution
-from fudgekit.dice.every import notation_odds, outcomes
+from fudgekit.dice.every import MOST_WAYS, notation_odds, outcomes_within
 from fudgekit.dice.source import Dice
 from fudgekit.rules.actions import Action, Outcome, resolve
 from fudgekit.rules.actors import rating
@@ -39,7 +39,8 @@ def _facts(dice: Dice, rules: Ruleset, action: Action) -> _Facts:
 class Odds:
     """Exact chances. Each figure is worked out when it is first asked for; one that does not apply is 0 or empty."""
 
-    def __init__(self, rules: Ruleset, action: Action) -> None:
+    def __init__(self, rules: Ruleset, action: Action, most: int = MOST_WAYS) -> None:
+        self._most = most
         self.rules = rules
         self.action = action
         actor = action.actor
@@ -54,7 +55,7 @@ class Odds:
 
     @cached_property
     def _all(self) -> Distribution[_Facts]:
-        return outcomes(_facts, self.rules, self.action)
+        return outcomes_within(self._most, lambda dice: _facts(dice, self.rules, self.action))
 
     @cached_property
     def levels(self) -> dict[int, Fraction]:

@@ -27,6 +27,8 @@ class Candidate(Struct, frozen=True):
     skill: Fraction
     """The last foe's skill. The others move with it."""
     count: int
+    shift: Fraction
+    """How far every foe's skill has moved."""
     odds: FightOdds
 
 
@@ -57,7 +59,9 @@ def balance(
                 [*others, *[last] * step] if vary == "count" else [improved(foe, "skill", step * grain) for foe in foes]
             )
             count = step if vary == "count" else len(foes) - len(others)
-            tried[step] = Candidate(side[-1].melee.trait, count, solve(muster(party, side)))
+            tried[step] = Candidate(
+                side[-1].melee.trait, count, step * grain * (vary == "skill"), solve(muster(party, side))
+            )
         return tried[step]
 
     reach = int(REACH / grain)
@@ -65,14 +69,14 @@ def balance(
     # Gallop out from the fight as given, since far-off fights are the slow ones, and then halve the gap.
     easy = hard = len(foes) - len(others) if vary == "count" else 0
     stride = 1 if vary == "count" else rules.system.notation.steps
-    while candidate(hard).odds.win > wanted and hard < steps[-1]:
+    while candidate(hard).odds.win >= wanted and hard < steps[-1]:
         easy, hard, stride = hard, min(hard + stride, steps[-1]), stride * 2
-    while candidate(easy).odds.win <= wanted and easy > steps[0]:
+    while candidate(easy).odds.win < wanted and easy > steps[0]:
         easy, hard, stride = max(easy - stride, steps[0]), easy, stride * 2
     while hard - easy > 1:
         middle = (easy + hard) // 2
-        easy, hard = (middle, hard) if candidate(middle).odds.win > wanted else (easy, middle)
-    best = min(easy, hard, key=lambda step: abs(float(candidate(step).odds.win - wanted)))
+        easy, hard = (middle, hard) if candidate(middle).odds.win >= wanted else (easy, middle)
+    best = min(hard, easy, key=lambda step: abs(float(candidate(step).odds.win - wanted)))
     near = [step for step in range(best - NEIGHBOURS, best + NEIGHBOURS + 1) if step in steps]
     return Balance(candidate(best), tuple(map(candidate, near)))
 

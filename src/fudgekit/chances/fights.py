@@ -38,7 +38,7 @@ class FightOdds:
     rounds: Chance | None
     """The mean length, or None if the fight may never end."""
     margin: float | None = None
-    """The 95% half-width of a sampled `win`."""
+    """The 95% half-width of a sampled win, loss or draw, whichever is widest."""
     samples: int | None = None
     states: int | None = None
     """At most how many states a computed fight has."""
@@ -91,6 +91,8 @@ class _Computed(FightOdds):
         lone_wins = self._chance(lambda own, foes: not any(foes))
         lone_loses = self._chance(lambda own, foes: own == OUT)
         self.draw = self._chance(lambda own, foes: own != OUT and any(foes))
+        if not self._exact and not (self.draw or (lone_wins and lone_loses)):
+            lone_wins, lone_loses = float(bool(lone_wins)), float(bool(lone_loses))  # Certainty survives the rounding.
         first = fight.fighters[openings[0][1].lone].side == 0
         self.win, self.loss = (lone_wins, lone_loses) if first else (lone_loses, lone_wins)
         self.rounds = None if self.draw else sum(share * one.chance(one.rounds) for share, _, one in self._solved)
@@ -153,7 +155,8 @@ class _Sampled(FightOdds):
         self.win, self.loss, self.draw = (tallies.winners[winner] / count for winner in (0, 1, None))
         self.rounds = None if self.draw else sum(length * times for length, times in tallies.lengths.items()) / count
         # Wilson's interval, which does not shrink to nothing when every sample agrees.
-        self.margin = Z * (self.win * (1 - self.win) * count + Z * Z / 4) ** 0.5 / (count + Z * Z)
+        spread = max(chance * (1 - chance) for chance in (self.win, self.loss, self.draw))
+        self.margin = Z * (spread * count + Z * Z / 4) ** 0.5 / (count + Z * Z)
 
     @property
     def down(self) -> dict[str, Chance]:

@@ -19,8 +19,8 @@ from fudgekit.rules.numbers import Number
 
 T = TypeVar("T", bound=Hashable)
 
-MOST_EXCHANGES = 6_000_000
-"""The work of one estimate. Fights so long that they pass it give fewer samples, and so a wider margin."""
+MOST_WORK = 8_000_000
+"""The work of one estimate, in exchanges of one against one. Fights so long that they pass it give fewer samples, and so a wider margin."""
 QUIET = 8
 """After this many rounds without a wound, see whether there can be one."""
 
@@ -51,7 +51,8 @@ class Tallies:
 
 
 class Sampler:
-    def __init__(self, tables: Tables, fight: Fight, random: Random) -> None:
+    def __init__(self, tables: Tables, fight: Fight, random: Random, progress: Progress | None) -> None:
+        self.progress = progress
         self.tables, self.rules, self.fight, self.random = tables, tables.rules, fight, random.random
         markings = Markings(tables)
         self.openings = [
@@ -96,6 +97,7 @@ class Sampler:
     def _crowd(self, lone: int, foes: Sequence[int], phase: int) -> tuple[tuple[int, ...], int, int]:
         """A table for every crowd would be too many, so each foe's clash is drawn in turn."""
         foes = self._by_wounds(foes)
+        self.work += 2 * len(foes)
         seat, seats = self._seat(lone), tuple(map(self._seat, foes))
         if (known := self._crowds.get((seat, seats, phase))) is None:
             tables = [self.tables.rows(seat, seats, one, phase)[0] for one in seats]
@@ -175,10 +177,12 @@ class Sampler:
             else:
                 self._melees(groups, phase)
             rounds += 1
-            self.work += len(groups)
+            self.work += len(facing) or len(groups)
             quiet = quiet + 1 if now == before else 0
-            if quiet >= QUIET and ((quiet == QUIET and self._is_stuck(groups)) or self.work > MOST_EXCHANGES):
+            if quiet >= QUIET and ((quiet == QUIET and self._is_stuck(groups)) or self.work > MOST_WORK):
                 return None
+            if self.progress and rounds % 2000 == 0:
+                self.progress(self.work / MOST_WORK)
             if now.count(OUT) != fallen:
                 groups, fallen = self._pair_off(), now.count(OUT)
                 if in_turns:
@@ -188,11 +192,10 @@ class Sampler:
 
 
 def sample(tables: Tables, fight: Fight, fights: int, random: Random, progress: Progress | None = None) -> Tallies:
-    sampler, tallies = Sampler(tables, fight, random), Tallies(len(fight.fighters))
-    budget = MOST_EXCHANGES
+    sampler, tallies = Sampler(tables, fight, random, progress), Tallies(len(fight.fighters))
     while tallies.fights < fights:
         rounds = sampler.play()
-        if sampler.work > budget:
+        if sampler.work > MOST_WORK:
             break
         now = sampler.now
         winner = None if rounds is None else int(not any(now[index] for index in sampler.sides[0]))
@@ -206,8 +209,8 @@ def sample(tables: Tables, fight: Fight, fights: int, random: Random, progress: 
             (index,) = sampler.sides[winner]
             marking = sampler.markings[index]
             tallies.survivors[index, marking.track.state(marking.marks[now[index]])] += 1
-        if progress and tallies.fights % 200 == 0:
-            progress(max(tallies.fights / fights, sampler.work / budget))
+        if progress and tallies.fights % 20 == 0:
+            progress(max(tallies.fights / fights, sampler.work / MOST_WORK))
     if not tallies.fights:
         raise LimitError("Wounds are so rare in this fight that it cannot be sampled. Raise an ODF, or try a duel.")
     return tallies

@@ -70,7 +70,7 @@ def condition_words(rules: Ruleset, sheet: Sheet) -> list[str]:
 
 def wound(rules: Ruleset, sheet: Sheet, rows: Iterable[int]) -> Sheet:
     if not rules.wounds.enabled:
-        raise IllegalMoveError("These rules have no wounds. Set wounds.enabled, or under Fate, take stress.")
+        raise IllegalMoveError("These rules have no wounds. Set wounds.enabled, or under Fate, mark stress on a sheet.")
     return replace(sheet, wounds=wounds.take(track_of(rules, sheet), sheet.wounds, rows))
 
 

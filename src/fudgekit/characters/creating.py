@@ -5,12 +5,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from fudgekit.characters.lookup import unlisted_kind
+from fudgekit.characters.lookup import sure_kind, unlisted_kind
 from fudgekit.characters.prices import as_created
-from fudgekit.characters.sheet import Attribute, Sheet, entry, spelling
+from fudgekit.characters.sheet import Attribute, Sheet, spelling
 from fudgekit.dice.die import D6, Throw
 from fudgekit.dice.source import Dice
-from fudgekit.rules.character_rules import KnownSkill
 from fudgekit.rules.numbers import ZERO
 from fudgekit.rules.ruleset import Ruleset
 
@@ -30,7 +29,7 @@ def new_sheet(rules: Ruleset, name: str, template: Sheet | None = None, skills: 
     sheet = replace(sheet, attributes=sheet.attributes | blank)
     for skill_name in skills:
         if spelling(sheet.trait_names(), skill_name) is None:
-            difficulty = (entry(rules.skills.known, skill_name) or KnownSkill()).difficulty
+            difficulty = sure_kind(rules, skill_name, skill=True)
             skill_name, skill = unlisted_kind(rules, sheet, skill_name, difficulty)
             assert skill is not None
             sheet = replace(sheet, skills=sheet.skills | {skill_name: skill})

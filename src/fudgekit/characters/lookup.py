@@ -89,3 +89,10 @@ def value_or_default(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:
         return attribute_value(rules, sheet, name)
     _, skill = unlisted_kind(rules, sheet, name)
     return skill_in_play(rules, sheet, skill) if skill else ZERO
+
+
+def sure_kind(rules: Ruleset, name: str, *, skill: bool = False) -> str:
+    """What an unlisted trait of this name is, for a caller that knows the name to be no slip."""
+    if not skill and spelling(campaign_attributes(rules), name):
+        return ATTRIBUTE
+    return (entry(rules.skills.known, name) or KnownSkill()).difficulty

@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from fudgekit.characters import condition, equipment
 from fudgekit.characters.links import Played
-from fudgekit.characters.lookup import breaker_traits, find_trait, value_or_default
-from fudgekit.characters.sheet import Gear, Sheet, entry, spelling
+from fudgekit.characters.lookup import breaker_traits, find_trait, sure_kind, value_or_default
+from fudgekit.characters.sheet import Gear, Sheet, spelling
 from fudgekit.characters.stress import fighting_track
 from fudgekit.rules.actors import Actor
-from fudgekit.rules.character_rules import KnownSkill
 from fudgekit.rules.fighters import ROLES, Fighter, Role, Track, check_able
 from fudgekit.rules.items import Active, modifiers_from, reaching
 from fudgekit.rules.numbers import ZERO
@@ -69,7 +68,7 @@ def weapon_skill(rules: Ruleset, sheet: Sheet, held: Gear | None) -> str:
 
 def named_skill(rules: Ruleset, sheet: Sheet, name: str) -> Played:
     """A skill that the rules name, which cannot be a slip of the player's."""
-    return find_trait(rules, sheet, name, (entry(rules.skills.known, name) or KnownSkill()).difficulty)
+    return find_trait(rules, sheet, name, sure_kind(rules, name, skill=True))
 
 
 def health(rules: Ruleset, sheet: Sheet) -> tuple[Track, Marks]:

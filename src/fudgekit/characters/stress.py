@@ -54,6 +54,7 @@ def take_stress(
     track: str | None = None,
     box: int | None = None,
     consequences: Mapping[str, str] | None = None,
+    label: str = "",
 ) -> Sheet:
     """Absorb a hit with one box and any consequences, or without a choice, as cheaply as can be. The rest takes out."""
     tracks = stress_boxes(rules, sheet)
@@ -72,7 +73,7 @@ def take_stress(
         choose(slot, slots, "consequence"): plain(text) or "Unnamed" for slot, text in (consequences or {}).items()
     }
     if box is None and not taken and (best := cheapest(shifts, boxes, [slots[slot] for slot in free])):
-        box, taken = best.box, {free[index]: "Unnamed" for index in best.consequences}
+        box, taken = best.box, {free[index]: label or "Unnamed" for index in best.consequences}
     elif box is None and (left := shifts - sum(slots[slot] for slot in taken)) > 0:
         box = next((worth for worth in boxes if worth >= left), None)
     if box is not None and box not in boxes:

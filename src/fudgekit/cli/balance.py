@@ -9,21 +9,30 @@ from fudgekit.cli.fight_options import fight_options, odds_fields, progress_bar,
 from fudgekit.cli.options import Command, rules_options
 from fudgekit.cli.output import emit, headline, say, table
 from fudgekit.errors import FudgeError
-from fudgekit.formats.fight_telling import method_words, side_name
+from fudgekit.formats.fight_telling import foes_words, method_words, side_name
 from fudgekit.formats.telling import percent
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 
 
 def _fields(rules: Ruleset, one: Candidate) -> dict[str, object]:
-    return {"skill": one.skill, "name": show_trait(rules, one.skill), "count": one.count, **odds_fields(one.odds)}
+    return {
+        "skill": one.skill,
+        "name": show_trait(rules, one.skill),
+        "count": one.count,
+        "shift": one.shift,
+        **odds_fields(one.odds),
+    }
 
 
 def _print_balance(rules: Ruleset, found: Balance, wanted: float) -> None:
     def foes(one: Candidate) -> str:
-        return f"{one.count} at {show_trait(rules, one.skill)}"
+        return foes_words(rules, one.odds.fight)
 
     headline(foes(found.best), f"the party wins {percent(found.best.odds.win, 1)}, the closest to {percent(wanted)}")
+    wins = [one.odds.win for one in found.neighbours]
+    if not min(wins) <= wanted <= max(wins):
+        say(f"Nothing within reach gives {percent(wanted)}. Try changing the ODF or DDF.")
     rows = [
         (foes(one), percent(one.odds.win, 1), one.odds.method + ("  <- closest" if one is found.best else ""))
         for one in found.neighbours

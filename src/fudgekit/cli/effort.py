@@ -9,11 +9,10 @@ from fudgekit.characters.exerting import activities, keep_favourite
 from fudgekit.cli.options import Command, rules_options, seed_option
 from fudgekit.cli.output import bars, emit, headline, say, table
 from fudgekit.errors import FudgeError
-from fudgekit.formats.sheet_telling import activity_words
+from fudgekit.formats.sheet_telling import activity_words, exertion_words
 from fudgekit.formats.telling import show_draw
-from fudgekit.rules.efforts import Answer, Exertion, effort_classes
+from fudgekit.rules.efforts import Answer, effort_classes
 from fudgekit.rules.fatigue import fatigue_state, rank
-from fudgekit.rules.numbers import is_number
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import counted
 
@@ -27,12 +26,6 @@ def _catalogue(rules: Ruleset, as_json: bool) -> None:
     table(["Activity", "Cost"], known.items())
     say("", "power takes --easier and --harder with these questions. snap rolls 2dF instead.")
     table(["", ""], rules.fatigue.questions.items())
-
-
-def _step_words(step: Exertion) -> str:
-    name = step.effort.name + (f", {step.effort.minutes} minutes" if step.effort.minutes is not None else "")
-    cost = counted(int(step.cost), "unit") if is_number(step.cost) else step.cost
-    return cost if name == step.cost else f"{name}: {cost}"
 
 
 @click.command("effort", cls=Command)
@@ -86,7 +79,9 @@ def command(efforts: tuple[str, ...], write: bool, odds: bool, rules: Ruleset, a
     penalty = f"{done.penalty:+} to rolls, " if done.penalty else ""
     headline(done.state.title(), f"{penalty}{counted(done.units, 'unit')} (tired at {size}, exhausted at {2 * size})")
     for step in done.steps:
-        say(f"{_step_words(step)}; {step.fatigue.units} in all, {fatigue_state(rules, done.endurance, step.fatigue)}")
+        say(
+            f"{exertion_words(step)}; {step.fatigue.units} in all, {fatigue_state(rules, done.endurance, step.fatigue)}"
+        )
     if shown := [show_draw(draw) for draw in done.draws if draw.faces]:
         say(", ".join(shown))
     if may_wound:

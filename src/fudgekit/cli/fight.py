@@ -35,7 +35,7 @@ def _print(odds: FightOdds, by_round: bool) -> None:
     for name, states in odds.winner_wounds.items():
         say("", f"{name} wins, and is left")
         bars({state: float(chance) for state, chance in states.items()})
-    if by_round and odds.draw < 1:
+    if by_round and max(odds.over_by.values()) >= 0.25:
         rounds = list(odds.over_by)
         stride = -(-len(rounds) // MOST_BARS)
         say("", "Over by round")

@@ -10,11 +10,10 @@ from fudgekit.cli.options import Command, pairs, rules_options, seed_option, spl
 from fudgekit.cli.output import bars, chance_words, emit, say, table
 from fudgekit.dice.source import RecordedDice
 from fudgekit.errors import FudgeError
-from fudgekit.formats.telling import UNUSED, show_breaker, show_draw, show_modifier
+from fudgekit.formats.telling import UNUSED, measure_words, show_breaker, show_draw, show_modifier
 from fudgekit.rules.performance import features_met
 from fudgekit.rules.races import Finish, race_method
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.rules.scale import scale_row
 from fudgekit.rules.traits import Modifier, show_trait
 from fudgekit.text import choose, counted
 
@@ -41,13 +40,6 @@ def _sides(names: Iterable[str], flags: dict[str, tuple[str, ...]]) -> dict[str,
         )
         for name, given in own.items()
     }
-
-
-def _measure(rules: Ruleset, finish: Finish, show: str | None) -> str:
-    if show is None:
-        return ""
-    row = scale_row(rules, finish.value)
-    return f"{row.dash_s:.2f} s" if show == "times" else f"{row.press_lb} lb, {row.press_kg} kg"
 
 
 def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
@@ -105,7 +97,7 @@ def command(
             f"There are {counted(len(traits), 'runner')} and {len(dice)} --dice. Give one for each runner."
         )
     run = race(traits, sides=sides, dice=dict(zip(traits, dice, strict=False)), rules=rules, seed=seed)
-    rows = [(f, show_trait(rules, f.value), _measure(rules, f, show)) for f in run.finishes]
+    rows = [(f, show_trait(rules, f.value), measure_words(rules, f.value, show)) for f in run.finishes]
     if as_json:
         results = {f.name: {"value": f.value, "name": name, "measure": measure or None} for f, name, measure in rows}
         emit({"places": run.places, "method": race_method(rules), "results": results, "dice": run.draws})

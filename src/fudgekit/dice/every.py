@@ -26,7 +26,8 @@ def notation_odds(notation: str) -> Distribution[int]:
 class _EveryFace(Dice):
     """Runs a rule once for each path through its draws, like an odometer."""
 
-    def __init__(self, solved: dict[Hashable, _Branches]) -> None:
+    def __init__(self, solved: dict[Hashable, _Branches], most: int = MOST_WAYS) -> None:
+        self.most = most
         self.solved = solved
         self.path: list[int] = []
         self.widths: list[int] = []
@@ -56,7 +57,9 @@ class _EveryFace(Dice):
 
     def part(self, rule: Callable[Concatenate[Dice, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         key = (rule, args, *kwargs.items())
-        return self._take(key, lambda: _EveryFace(self.solved).solve(lambda dice: rule(dice, *args, **kwargs)))
+        return self._take(
+            key, lambda: _EveryFace(self.solved, self.most).solve(lambda dice: rule(dice, *args, **kwargs))
+        )
 
     def solve(self, rule: Callable[[Dice], T]) -> Distribution[T]:
         shares = [(rule(self), self.weight, self.whole)]
@@ -66,9 +69,9 @@ class _EveryFace(Dice):
         for width in self.widths:
             expected *= width
         while self._advance():
-            if max(expected, len(shares)) > MOST_WAYS:
+            if max(expected, len(shares)) > self.most:
                 raise LimitError(
-                    f"These odds need more than {MOST_WAYS:,} cases worked through. Use fewer dice or fewer checks."
+                    f"These odds need more than {self.most:,} cases worked through. Use fewer dice or fewer checks."
                 )
             shares.append((rule(self), self.weight, self.whole))
         return Distribution.gather(shares)
@@ -87,3 +90,8 @@ class _EveryFace(Dice):
 def outcomes(rule: Callable[Concatenate[Dice, P], T], *args: P.args, **kwargs: P.kwargs) -> Distribution[T]:
     """The exact distribution of what `rule(dice, *args)` returns."""
     return _EveryFace({}).solve(lambda dice: rule(dice, *args, **kwargs))
+
+
+def outcomes_within(most: int, rule: Callable[[Dice], T]) -> Distribution[T]:
+    """The same, refused if it has more than `most` cases."""
+    return _EveryFace({}, most).solve(rule)

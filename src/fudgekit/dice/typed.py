@@ -60,16 +60,17 @@ def _face(token: str, die: Die, signs: bool) -> int:
 class TypedDice(RealDice):
     """Each roller's faces, in the order that the rule asks for them. Rollers who typed none get `rest`."""
 
-    def __init__(self, typed: Mapping[str, str], rest: RealDice, *, roll_ties: bool = False) -> None:
+    def __init__(self, typed: Mapping[str, str], rest: RealDice, *, fill: bool = False) -> None:
+        """With `fill`, an extra die or a tie break that was left out is rolled too."""
         super().__init__()
         self.groups = {who: _groups(text) for who, text in typed.items()}
         self.rest = rest
-        self.roll_ties = roll_ties
+        self.fill = fill
         self.left_out: list[tuple[int, Die]] = []
 
     def faces(self, who: str, purpose: str, die: Die, count: int, optional: bool = False) -> tuple[int, ...]:
         groups = self.groups.get(who)
-        if groups is None or (self.roll_ties and purpose == TIE_BREAK and not groups):
+        if groups is None or (self.fill and (optional or purpose == TIE_BREAK) and not groups):
             return self.rest.faces(who, purpose, die, count, optional)
         if optional and not (groups and len(_tokens(groups[0], die, 1)) == 1):
             self.left_out.append((len(self.draws), die))

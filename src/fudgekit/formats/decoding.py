@@ -5,6 +5,7 @@ msgspec's own conversion is strict about letter case, cannot layer one table ove
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -23,8 +24,18 @@ Readers = Mapping[str, Callable[[Any], Any]]
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
-def decode(kind: type[S], data: object, readers: Readers, base: S | None = None, path: str = "") -> S:
-    """Build `kind` from a table. Keys that the table leaves out come from `base`, or else from the defaults."""
+def decode(
+    kind: type[S],
+    data: object,
+    readers: Readers,
+    base: S | None = None,
+    path: str = "",
+    cleared: Mapping[str, Any] | None = None,
+) -> S:
+    """Build `kind` from a table. Keys that the table leaves out come from `base`, or else from the defaults.
+
+    `cleared` holds typed values that stand in for the base's.
+    """
     bare = getattr(kind, "shorthand", None)
     if bare and not isinstance(data, Mapping):
         value = _value(kind.__annotations__[bare], data, readers, None, path)
@@ -32,8 +43,9 @@ def decode(kind: type[S], data: object, readers: Readers, base: S | None = None,
     if not isinstance(data, Mapping):
         keys = ", ".join(kind.__struct_fields__)
         raise FudgeError(f"{path or 'This'} must be a table, not {quoted(data)}. Its keys are {keys}.")
-    types = kind.__annotations__
+    types = field_types(kind)
     values = {field: getattr(base, field) for field in types} if base is not None else {}
+    values |= cleared or {}
     seen = set()
     for key, value in data.items():
         field = key if key in types else slug(key)
@@ -48,6 +60,15 @@ def decode(kind: type[S], data: object, readers: Readers, base: S | None = None,
         if default is NODEFAULT and field not in values:
             raise FudgeError(f"{_join(path, field)} is missing. Add it.")
     return kind(**values)
+
+
+@cache
+def field_types(kind: type[Struct]) -> dict[str, Any]:
+    """Each field's annotation, inherited ones included."""
+    notes = {
+        name: note for base in reversed(kind.__mro__) for name, note in getattr(base, "__annotations__", {}).items()
+    }
+    return {name: notes[name] for name in kind.__struct_fields__}
 
 
 def to_data(value: object) -> Any:
@@ -84,9 +105,14 @@ def _unknown_key(kind: type[Struct], key: str, path: str) -> FudgeError:
 def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str) -> Any:
     origin, args = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
-        if value is None or value is False or (isinstance(value, str) and fold(value) in ("", "none", "unset")):
+        inner = next(arg for arg in args if arg is not NoneType)
+        if (
+            value is None
+            or (value is False and inner is not bool)
+            or (isinstance(value, str) and fold(value) in ("", "none", "unset"))
+        ):
             return None
-        return _value(next(arg for arg in args if arg is not NoneType), value, readers, base, path)
+        return _value(inner, value, readers, base, path)
     if origin is Annotated:
         return _annotated(args[0], args[1], value, readers, base, path)
     if origin is tuple:
@@ -148,6 +174,8 @@ def _table(kind: Any, value: Any, readers: Readers, base: dict[str, Any] | None,
 
 def _scalar(kind: type, value: Any) -> Any:
     if kind is str:
+        if type(value) in (int, float) and abs(value) < 1e18:
+            return str(value)
         if not isinstance(value, str):
             raise FudgeError(f"{quoted(value)} must be text. Put it in quotes.")
         return value.strip()

@@ -1,5 +1,7 @@
 """Putting a fight into words, so that a GM can check each round by hand."""
 
+from collections import Counter
+
 from fudgekit.chances.fights import FightOdds
 from fudgekit.dice.die import Draw
 from fudgekit.formats.telling import reasons, show_breaker, show_draw
@@ -83,4 +85,12 @@ def side_name(fight: Fight, side: int) -> str:
 def method_words(odds: FightOdds) -> str:
     if odds.margin is None:
         return "Exact: computed over every way that the dice can fall."
-    return f"Sampled from {odds.samples:,} fights: the win is within {odds.margin * 100:.1f} points, 95 times in 100."
+    return f"Sampled from {odds.samples:,} fights: within {max(odds.margin * 100, 0.1):.1f} points, 95 times in 100."
+
+
+def foes_words(rules: Ruleset, fight: Fight) -> str:
+    """The second side, as `3 x Guard at Fair, Ogre at Good`."""
+    foes = Counter((one.name.rstrip("0123456789 ") or one.name, one.melee.trait) for one in fight.fighters if one.side)
+    return ", ".join(
+        f"{f'{count} x ' * (count > 1)}{name} at {show_trait(rules, skill)}" for (name, skill), count in foes.items()
+    )

@@ -8,7 +8,8 @@ from fudgekit.characters.equipment import total
 from fudgekit.characters.sheet import Purchase, Sheet
 from fudgekit.characters.spending import point_name
 from fudgekit.rules.conflict_rules import Activity
-from fudgekit.rules.numbers import signed
+from fudgekit.rules.efforts import Exertion
+from fudgekit.rules.numbers import is_number, signed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 from fudgekit.rules.wounds import row_names
@@ -58,8 +59,8 @@ def activity_words(rules: Ruleset, activity: Activity) -> str:
     return words
 
 
-def status_words(rules: Ruleset, sheet: Sheet) -> list[str]:
-    """Wounds, fatigue, stress, points and items, as they stand."""
+def status_words(rules: Ruleset, sheet: Sheet, *, brief: bool = False) -> list[str]:
+    """Wounds, fatigue and stress as they stand, and unless it is `brief`, points and items."""
     marks = zip(row_names(rules), condition.marks_of(rules, sheet), strict=True)
     parts = [", ".join(name + f" x{count}" * (count > 1) for name, count in marks if count)]
     if sheet.fatigue.units or sheet.fatigue.state:
@@ -69,6 +70,14 @@ def status_words(rules: Ruleset, sheet: Sheet) -> list[str]:
     parts = list(filter(None, parts)) or ["Unhurt"]
     if penalty := total(condition.penalties(rules, sheet)):
         parts.append(f"{signed(penalty)} to rolls")
+    if brief:
+        return parts
     parts += [] if sheet.thing else [counted(sheet.fudge_points, point_name(rules))]
     parts += [f"{name} is {activity_words(rules, activity)}" for name, activity in sheet.efforts.items()]
     return parts + [f"{gear.name} is on" for gear in sheet.gear if gear.on]
+
+
+def exertion_words(step: Exertion) -> str:
+    name = step.effort.name + (f", {step.effort.minutes} minutes" if step.effort.minutes is not None else "")
+    cost = counted(int(step.cost), "unit") if is_number(step.cost) else step.cost
+    return cost if name == step.cost else f"{name}: {cost}"

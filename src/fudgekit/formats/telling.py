@@ -10,6 +10,7 @@ from fudgekit.rules.actors import Actor, rating
 from fudgekit.rules.performance import VARIANCE, Performance
 from fudgekit.rules.rolls import Roll, without_secrets
 from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.scale import scale_row
 from fudgekit.rules.shifts import Division
 from fudgekit.rules.traits import Modifier, show_amount, show_result, show_trait
 from fudgekit.text import counted
@@ -115,8 +116,8 @@ def _terms(roll: Roll, actor: Actor) -> list[str]:
     return parts
 
 
-def reasons(roll: Roll, actor: Actor) -> list[str]:
-    """How one side's result came about: its trait, modifiers and dice."""
+def grounds(roll: Roll, actor: Actor) -> list[str]:
+    """What went into one side's result besides the dice."""
     rules = roll.rules
     if actor.notation:
         parts = [str(expression(actor.notation)), *_terms(roll, actor)]
@@ -147,8 +148,13 @@ def reasons(roll: Roll, actor: Actor) -> list[str]:
         parts.append(f"a Fudge Point for {actor.variance:+} in place of the dice")
     if roll.action.assured and actor is roll.action.actor:
         parts.append("a Fudge Point for success")
+    return parts
+
+
+def reasons(roll: Roll, actor: Actor) -> list[str]:
+    """How one side's result came about: its trait, modifiers and dice."""
     draws = [draw for draw in roll.draws if draw.who == actor.name and draw.purpose != NOTATION]
-    return parts + [show_draw(draw) for draw in draws if draw.faces or draw.purpose == TIE_BREAK]
+    return grounds(roll, actor) + [show_draw(draw) for draw in draws if draw.faces or draw.purpose == TIE_BREAK]
 
 
 def workings(roll: Roll) -> list[str]:
@@ -183,3 +189,11 @@ def division_words(rules: Ruleset, division: Division) -> list[str]:
     parts += made
     parts += [f"{counted(spending.handed, 'shift')} for the opponent"] if spending.handed else []
     return parts + ([f"{counted(division.unspent, 'shift')} unspent"] if division.unspent else [])
+
+
+def measure_words(rules: Ruleset, value: Fraction, show: str | None) -> str:
+    """A race's result as `times` over 100 m, or as `weights` pressed."""
+    if show is None:
+        return ""
+    row = scale_row(rules, value)
+    return f"{row.dash_s:.2f} s" if show == "times" else f"{row.press_lb} lb, {row.press_kg} kg"

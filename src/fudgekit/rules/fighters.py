@@ -13,7 +13,7 @@ from fudgekit.errors import IllegalMoveError
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.granularity.edge import EDGE_DIE
 from fudgekit.rules.items import ATTACK, DEFENCE, INITIATIVE, Active, modifiers_from, reaching
-from fudgekit.rules.numbers import ZERO, Number
+from fudgekit.rules.numbers import ZERO
 from fudgekit.rules.performance import features_met
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.stress import StressTrack
@@ -42,8 +42,8 @@ class Fighter(Struct, frozen=True):
     initiative: Actor
     track: Track
     marks: Marks
-    odf: Number = ZERO
-    ddf: Number = ZERO
+    odf: Fraction = ZERO
+    ddf: Fraction = ZERO
     side: int = 0
     ranged: bool = False
     unconscious: bool = False

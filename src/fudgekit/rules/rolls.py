@@ -14,7 +14,7 @@ from fudgekit.rules.actors import Actor, Feature
 from fudgekit.rules.damage import wound_row
 from fudgekit.rules.granularity.edge import COLOURS
 from fudgekit.rules.numbers import sign
-from fudgekit.rules.performance import features_met
+from fudgekit.rules.performance import features_met, perform
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier, show_result
 
@@ -108,14 +108,17 @@ def roll_action(dice: RealDice, rules: Ruleset, action: Action) -> Roll:
     return Roll(rules, action, result, tuple(dice.draws[start:]))
 
 
-def without_secrets(roll: Roll) -> Roll:
-    """The same dice with no hidden modifier: what the player believes happened."""
+def open_actor(actor: Actor) -> Actor:
+    return replace(actor, modifiers=tuple(modifier for modifier in actor.modifiers if not modifier.hidden))
 
-    def open_part(actor: Actor) -> Actor:
-        return replace(actor, modifiers=tuple(modifier for modifier in actor.modifiers if not modifier.hidden))
 
-    alone = Action(open_part(roll.action.actor), round=roll.action.round, situational=roll.action.situational)
-    return roll_action(RecordedDice(roll.draws), roll.rules, alone)
+def without_secrets(roll: Roll, rolled: bool = True) -> Roll:
+    """The same dice with no hidden modifier and nothing to beat: what the player believes happened."""
+    alone = Action(open_actor(roll.action.actor), round=roll.action.round, situational=roll.action.situational)
+    dice = RecordedDice(roll.draws)
+    if rolled:
+        return roll_action(dice, roll.rules, alone)
+    return Roll(roll.rules, alone, Result(perform(dice, roll.rules, alone.actor, rolls=False)), ())
 
 
 def _essence(dice: Dice, rules: Ruleset, action: Action) -> tuple[object, ...]:

@@ -28,7 +28,7 @@ def cheapest(shifts: int, boxes: Sequence[int], consequences: Sequence[int]) -> 
     return None
 
 
-class StressTrack(Struct, frozen=True):
+class StressTrack(Struct, frozen=True, tag="stress"):
     """A fighter's stress, with the methods of a `WoundTrack`. The marks are its boxes, its consequences, and out."""
 
     boxes: int

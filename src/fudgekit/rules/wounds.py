@@ -33,7 +33,7 @@ class Wound(Struct, frozen=True):
         return self.row if self.first is None else self.first
 
 
-class WoundTrack(Struct, frozen=True):
+class WoundTrack(Struct, frozen=True, tag="wounds"):
     """One fighter's gauges. A hit is a row counted from 1, so that 0 is no wound."""
 
     rows: tuple[str, ...]
