@@ -20,7 +20,7 @@ from fudgekit.rules.numbers import Number
 T = TypeVar("T", bound=Hashable)
 
 MOST_WORK = 8_000_000
-"""The work of one estimate, in exchanges of one against one. Fights so long that they pass it give fewer samples, and so a wider margin."""
+"""The work of one estimate, in exchanges of one against one. Past it there are fewer samples, and a wider margin."""
 QUIET = 8
 """After this many rounds without a wound, see whether there can be one."""
 
