@@ -1,0 +1,38 @@
+"""Every command, by its `type`."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated
+
+from fudgekit.campaign.commands import casting, editing, fighting, growing, rolling, ruling, scenes, tending, together
+from fudgekit.campaign.deciding import Command
+from fudgekit.errors import FudgeError
+from fudgekit.formats.decoding import decode
+from fudgekit.text import choose
+
+
+class Undo(Command, frozen=True, tag="undo"):
+    """Take back the command with this `seq`, unless a later one wrote one of the same fields."""
+
+    seq: Annotated[int, "seq"]
+
+
+_MODULES = (rolling, together, fighting, tending, scenes, casting, editing, growing, ruling)
+COMMANDS: dict[str, type[Command]] = {
+    str(kind.__struct_config__.tag): kind
+    for kind in (*(value for module in _MODULES for value in vars(module).values()), Undo)
+    if isinstance(kind, type) and issubclass(kind, Command) and kind is not Command
+}
+
+
+def parse_seq(value: object) -> int:
+    if not re.fullmatch(r"[0-9]{1,15}", str(value)):
+        raise FudgeError("A seq is a whole number from the log, 0 or more.")
+    return int(str(value))
+
+
+def parse_command(data: object) -> Command:
+    if not isinstance(data, Mapping) or not isinstance(data.get("type"), str):
+        raise FudgeError('A command is an object with an id and a type: {"id": "1", "type": "roll", "trait": "Good"}.')
+    kind = COMMANDS[choose(data["type"], COMMANDS, "type of command")]
+    return decode(kind, {key: value for key, value in data.items() if key != "type"}, {"seq": parse_seq})

@@ -1,0 +1,188 @@
+"""The scene: its difficulty, aspects, advantages and Edge die, and the passing of time."""
+
+from typing import Annotated, ClassVar, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from fudgekit.campaign.deciding import Command, Desk, Word, Words
+from fudgekit.campaign.records import Aspect
+from fudgekit.campaign.sides import at_table
+from fudgekit.characters import condition
+from fudgekit.characters.lookup import sure_kind
+from fudgekit.characters.rolling import sheet_actor
+from fudgekit.dice.die import FUDGE_DICE
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.telling import FACES, show_modifier
+from fudgekit.rules.actors import MOST_FEATURES, Feature, parse_edge, parse_feature, rating
+from fudgekit.rules.granularity.edge import EDGE_DIE
+from fudgekit.rules.kinds import Count
+from fudgekit.rules.performance import passes
+from fudgekit.rules.traits import parse_modifier, parse_trait, show_amount, show_trait
+from fudgekit.text import counted, fold, plain
+
+MOST_STANDING = 20
+MOST_ASPECTS = 50
+
+
+class SetDifficulty(Command, frozen=True, tag="set_difficulty"):
+    """Set the difficulty that characters' rolls meet when they name none. An empty one clears it."""
+
+    difficulty: Word = ""
+    secret: bool = False
+
+    def decide(self, desk: Desk) -> None:
+        level = parse_trait(desk.rules, self.difficulty) if self.difficulty else None
+        secret = self.secret and level is not None
+        desk.set_scene(difficulty=level, secret=secret)
+        text = "No difficulty is set" if level is None else f"The difficulty is {show_trait(desk.rules, level)}"
+        desk.say(text, "secret" if secret else "open")
+        if secret:
+            desk.say("The GM sets a secret difficulty", "told")
+
+
+class SetBonus(Command, frozen=True, tag="set_bonus"):
+    """Give a whole side a flat modifier for the scene."""
+
+    side: Literal["party", "foes"]
+    value: Word = "0"
+
+    def decide(self, desk: Desk) -> None:
+        value, party = parse_trait(desk.rules, self.value), self.side == "party"
+        desk.set_scene(**{"party_bonus" if party else "foe_bonus": value})
+        desk.say(
+            f"The {self.side} roll at {show_amount(desk.rules, value)} in this scene", "open" if party else "secret"
+        )
+
+
+class SetModifier(Command, frozen=True, tag="set_modifier"):
+    """Put a modifier on every roll of characters, by default the party, or with `remove`, take that one off."""
+
+    modifier: Word
+    characters: Words = ()
+    hidden: bool = False
+    remove: bool = False
+
+    def decide(self, desk: Desk) -> None:
+        modifier = parse_modifier(desk.rules, self.modifier, hidden=self.hidden)
+        for one in desk.several(self.characters):
+            kept = tuple(held for held in one.modifiers if held != modifier)
+            if len(kept) >= MOST_STANDING:
+                raise LimitError(f"A character may carry at most {MOST_STANDING} such modifiers.")
+            desk.change(one, modifiers=kept if self.remove else (*kept, modifier))
+            text = f"{one.name} {'loses' if self.remove else 'has'} {show_modifier(desk.rules, modifier)}"
+            desk.say_of(one, text, "secret" if self.hidden else "open")
+
+
+class SetFeature(Command, frozen=True, tag="set_feature"):
+    """Put an advantage or a pitfall before characters: by the GM's word, or by a roll of `trait` against `difficulty`.
+
+    With no `effect` it only breaks ties.
+    """
+
+    name: Word
+    characters: Words = ()
+    pitfall: bool = False
+    effect: Word = ""
+    trait: Word = ""
+    difficulty: Word = "0"
+    remove: bool = False
+
+    def decide(self, desk: Desk) -> None:
+        rules = desk.rules
+        if not plain(self.name):
+            raise FudgeError("Name the advantage or the pitfall.")
+        effect = parse_feature(rules, f"it: {self.effect or 'tie'}", pitfall=self.pitfall).effect
+        feature = Feature(plain(self.name), effect, self.pitfall)
+        for one in desk.several(self.characters):
+            kept = tuple(held for held in one.features if fold(held.name) != fold(feature.name))
+            met = not self.remove
+            if self.trait and met:
+                actor = sheet_actor(rules, one.sheet, self.trait, sure_kind(rules, self.trait))
+                actor = at_table(rules, desk.campaign.scene, one, actor)
+                level = parse_trait(rules, self.difficulty)
+                met = (
+                    passes(desk.dice, rules, one.id, feature.name, rating(rules, actor), level, actor.edge)
+                    != self.pitfall
+                )
+            if met and len(kept) >= MOST_FEATURES:
+                raise LimitError(f"{one.name} has {MOST_FEATURES} advantages and pitfalls, which is the limit.")
+            desk.change(one, features=(*kept, feature) if met else kept)
+            verb = "is clear of" if self.remove else [["misses", "gains"], ["avoids", "suffers"]][self.pitfall][met]
+            worth = "" if not met else " (on ties)" if effect is None else f" ({show_amount(rules, effect)})"
+            desk.say_of(one, f"{one.name} {verb} {feature.name}{worth}")
+
+
+class SetEdge(Command, frozen=True, tag="set_edge"):
+    """Fix the Edge die of characters, by default the party: at a face, by a "roll", or with "clear", not at all."""
+
+    face: Word = "roll"
+    characters: Words = ()
+
+    def decide(self, desk: Desk) -> None:
+        face = None if self.face == "clear" else parse_edge(desk.rules, 0 if self.face == "roll" else self.face)
+        for one in desk.several(self.characters):
+            face = desk.dice.draw(one.id, EDGE_DIE, FUDGE_DICE[1]) if self.face == "roll" else face
+            desk.change(one, edge=face)
+            desk.say_of(one, f"{one.name}'s Edge die is {'free' if face is None else f'fixed at {FACES[face]}'}")
+
+
+class SetAspect(Command, frozen=True, tag="set_aspect"):
+    """Add or change one of the scene's aspects, or remove it."""
+
+    name: Word
+    free: Count = 0
+    hidden: bool = False
+    remove: bool = False
+
+    def decide(self, desk: Desk) -> None:
+        aspects, name = desk.campaign.scene.aspects, plain(self.name)
+        old = next((one for one in aspects if fold(one.name) == fold(name)), None)
+        if not name or (self.remove and old is None):
+            raise FudgeError("Name one of the scene's aspects, or a new one.")
+        kept = tuple(one for one in aspects if one is not old)
+        if len(kept) >= MOST_ASPECTS:
+            raise LimitError(f"A scene may have at most {MOST_ASPECTS} aspects.")
+        desk.set_scene(aspects=kept if self.remove else (*kept, Aspect(name, self.free, self.hidden)))
+        free = f", with {counted(self.free, 'free invoke')}" if self.free else ""
+        hidden = old.hidden if old and self.remove else self.hidden
+        desk.say(f"{name} is gone" if self.remove else f"An aspect: {name}{free}", "secret" if hidden else "open")
+
+
+class Next(Command, frozen=True, tag="next"):
+    """Move to the next scene, game session or day. Each ends the scene."""
+
+    span: condition.Span
+    days: Annotated[int, Meta(ge=1)] = 1
+
+    def decide(self, desk: Desk) -> None:
+        rules, scene = desk.rules, desk.campaign.scene
+        lasts = rules.granularity.edge_die
+        frees_edge = lasts in ("roll", "scene") or (lasts == "session" and self.span == "session")
+        for one in desk.campaign.characters.values():
+            sheet = condition.pass_time(rules, one.sheet, self.span, self.days)
+            desk.put(replace(one, sheet=sheet, features=(), edge=None if frees_edge else one.edge))
+        desk.close_rolls()
+        scene = replace(
+            scene, session=scene.session + (self.span == "session"), day=scene.day + self.days * (self.span == "day")
+        )
+        kept = {key: getattr(scene, key) for key in ("title", "veiled", "session", "day")}
+        desk.campaign = replace(desk.campaign, scene=type(scene)(number=scene.number + 1, **kept))
+        desk.say(
+            {
+                "scene": f"Scene {scene.number + 1}",
+                "session": f"Game session {scene.session}",
+                "day": f"Day {scene.day}",
+            }[self.span]
+        )
+
+
+class Say(Command, frozen=True, tag="say"):
+    """Write a line in the log. With `private`, it goes no further than its author and the GM."""
+
+    players: ClassVar[bool] = True
+    text: Annotated[str, Meta(min_length=1, max_length=2000)]
+    private: bool = False
+
+    def decide(self, desk: Desk) -> None:
+        desk.say(self.text, "private" if self.private else "open")

@@ -1,0 +1,157 @@
+"""What a campaign holds. Records are keyed by id, never by name, and any id in one may outlive its record."""
+
+from fractions import Fraction
+from typing import Literal
+
+from msgspec import Struct
+
+from fudgekit.characters.sheet import Sheet
+from fudgekit.dice.die import Draw
+from fudgekit.rules.actions import Action
+from fudgekit.rules.actors import Feature
+from fudgekit.rules.exchanges import Blow
+from fudgekit.rules.fighters import Fighter
+from fudgekit.rules.numbers import ZERO
+from fudgekit.rules.traits import Modifier
+
+Visibility = Literal["public", "private", "gm"]
+"""For everyone, for the roller and the GM, or for the GM alone."""
+
+
+class Record(Struct, frozen=True):
+    id: str
+    order: int
+    """When it was made. It sorts records, and is never shown: its gaps would count the GM's secrets."""
+
+
+class Seat(Record, frozen=True):
+    name: str
+    token: str
+
+
+class Character(Record, frozen=True):
+    sheet: Sheet
+    seat: str = ""
+    player: bool = False
+    """A player's character, whose rolls are open. Anything else is the GM's."""
+    ally: bool = False
+    """One of the GM's who fights on the party's side."""
+    template: bool = False
+    """A hidden sheet that players may start their own from."""
+    hidden: bool = False
+    approved: bool = False
+    """Once it is, its player changes it only by advancement."""
+    gm_notes: str = ""
+    edge: int | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    """Set by the GM on every roll, until removed."""
+    features: tuple[Feature, ...] = ()
+    """The advantages held and pitfalls suffered in this scene."""
+    weapon: str = ""
+    defence: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.sheet.name
+
+    @property
+    def side(self) -> int:
+        return int(not (self.player or self.ally))
+
+
+class Aspect(Struct, frozen=True):
+    name: str
+    free: int = 0
+    hidden: bool = False
+
+
+class Scene(Struct, frozen=True):
+    title: str = ""
+    veiled: bool = False
+    """Every outcome waits for the GM, so that waiting does not betray a secret."""
+    number: int = 1
+    session: int = 1
+    day: int = 1
+    difficulty: Fraction | None = None
+    secret: bool = False
+    """Whether the difficulty is."""
+    party_bonus: Fraction = ZERO
+    foe_bonus: Fraction = ZERO
+    aspects: tuple[Aspect, ...] = ()
+
+
+class Battle(Struct, frozen=True):
+    """There is no fight while it has no members."""
+
+    members: tuple[str, ...] = ()
+    round: int = 1
+    initiative: tuple[str, ...] = ()
+    """The order of turns, where it was rolled."""
+    groups: tuple[tuple[str, ...], ...] = ()
+    """This round's pairs, each lone fighter first. They are fixed by the round's first exchange."""
+    done: tuple[str, ...] = ()
+
+
+class Check(Record, frozen=True):
+    """A roll that can still be amended."""
+
+    character: str
+    seat: str
+    action: Action
+    draws: tuple[Draw, ...]
+    visibility: Visibility
+    against: str = ""
+    secret: bool = False
+    """Whether its difficulty or ad hoc opponent is."""
+    call: str = ""
+    told: bool = False
+    """Whether the players have the outcome."""
+    offers: tuple[str, ...] = ()
+    shifts: int | None = None
+    """The degree, where the players may know it."""
+
+
+class Bout(Record, frozen=True):
+    """An exchange of blows whose wounds are still only proposed. Its fighters are named by their ids."""
+
+    fighters: tuple[Fighter, ...]
+    melee: bool
+    round: int
+    draws: tuple[Draw, ...] = ()
+    difficulty: Fraction | None = None
+    aware: bool = True
+    aim: str = ""
+    blows: tuple[Blow, ...] = ()
+    told: bool = False
+    offers: tuple[tuple[str, str], ...] = ()
+    """A character, and its item that would turn the exchange."""
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(fighter.name for fighter in self.fighters)
+
+
+class Reply(Struct, frozen=True):
+    character: str
+    value: Fraction
+    open_value: Fraction
+
+
+class Call(Record, frozen=True):
+    """The GM has asked everybody for one trait."""
+
+    trait: str
+    characters: tuple[str, ...]
+    difficulty: Fraction | None = None
+    secret: bool = False
+    replies: tuple[Reply, ...] = ()
+
+
+class Ask(Record, frozen=True):
+    """A command that waits: for the GM's approval, or for its character's dice."""
+
+    character: str
+    text: str
+    command: str
+    """As JSON."""
+    for_gm: bool

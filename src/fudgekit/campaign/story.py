@@ -1,0 +1,82 @@
+"""What a command has to tell. `secrets` decides who hears which part, and the log keeps what each was told."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from fudgekit.campaign.records import Visibility
+from fudgekit.campaign.state import Event
+from fudgekit.dice.die import Draw
+
+GM, EVERYONE = "gm", "all"
+Reach = Literal["open", "private", "secret", "told"]
+"""Everyone; its character's player and the GM; the GM alone; or the players, in place of a secret line."""
+
+
+class Line(Struct, frozen=True):
+    text: str
+    reach: Reach = "secret"
+    about: tuple[str, ...] = ()
+    """The characters that it names. No player hears of a hidden one."""
+
+
+class Shown(Struct, frozen=True, omit_defaults=True):
+    """One side's roll, in the words that the rules had at the time."""
+
+    who: str
+    name: str
+    level: int
+    value: str
+    skill: str = ""
+    colour: str | None = None
+    dice: tuple[Draw, ...] = ()
+    reasons: tuple[str, ...] = ()
+    on_ladder: bool = True
+    verdict: str = ""
+    outcome: str | None = None
+    degree: int | None = None
+    chance: str = ""
+
+
+class Rolled(Struct, frozen=True):
+    character: str
+    truth: Shown
+    open: Shown | None
+    visibility: Visibility
+
+
+class Story(Struct):
+    lines: list[Line]
+    rolls: list[Rolled]
+
+
+class Card(Struct, frozen=True, omit_defaults=True):
+    """A command as one audience knows it."""
+
+    lines: tuple[str, ...] = ()
+    rolls: tuple[Shown, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """In words, for screen readers, bots and the printed log."""
+        rolls = (
+            f"{one.who} rolls {one.name}{f' for {one.skill}' if one.skill else ''}{f': {one.verdict}' if one.verdict else ''}"
+            for one in self.rolls
+        )
+        return " ".join(part if part[-1:] in ".!?:" else f"{part}." for part in (*rolls, *self.lines))
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """One command in the log."""
+
+    seq: int
+    author: str
+    """`gm`, or a seat's id."""
+    id: str
+    type: str
+    at: str
+    by: str
+    events: tuple[Event, ...]
+    cards: dict[str, Card]
+    """For `gm`, for `all` players, and for any seat that was told more than the rest."""
+    undoes: int | None = None

@@ -1,0 +1,113 @@
+"""An open campaign: commands go in, and each viewer's log comes out."""
+
+import secrets as randomness
+from bisect import bisect_right
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from random import Random, SystemRandom
+from typing import Any
+
+import msgspec
+
+from fudgekit.campaign import secrets
+from fudgekit.campaign.commands import Undo
+from fudgekit.campaign.deciding import Command, Desk, ForbiddenError
+from fudgekit.campaign.state import Campaign, blank, events_between, evolve
+from fudgekit.campaign.store import StorageError, Store
+from fudgekit.campaign.story import GM, Card, Entry
+from fudgekit.campaign.undoing import undo
+from fudgekit.dice.source import RandomDice
+from fudgekit.formats.files import FilePath
+
+PAGE = 500
+
+
+def new_token() -> str:
+    return randomness.token_urlsafe(24)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def first_entry(campaign: Campaign) -> Entry:
+    """Every field is written out, so that no later change of a default can reach this campaign."""
+    return Entry(
+        1, GM, "", "create", now(), "GM", tuple(events_between(None, campaign)), {GM: Card(("The campaign begins",))}
+    )
+
+
+def replay(entries: Iterable[Entry]) -> Campaign:
+    return evolve(blank(), (event for entry in entries for event in entry.events))
+
+
+class Table:
+    def __init__(self, path: FilePath, random: Random | None = None, clock: Callable[[], str] = now) -> None:
+        self.store = Store(path)
+        self.random, self.clock = random or SystemRandom(), clock
+        self.gm_token, self.seq = self.store.meta("gm_token"), self.store.last_seq()
+        try:
+            self.campaign = evolve(blank(), self.store.snapshot())
+        except (msgspec.MsgspecError, KeyError, ValueError):
+            self.close()
+            raise StorageError(f"{self.store.path.name}: The file is damaged. Open a backup instead.") from None
+
+    def close(self) -> None:
+        self.store.close()
+
+    def viewer(self, token: str) -> str | None:
+        """`gm`, or a seat's id."""
+        tokens = {GM: self.gm_token} | {id: seat.token for id, seat in self.campaign.seats.items()}
+        given = token.encode(errors="replace")
+        return next((id for id, own in tokens.items() if randomness.compare_digest(own.encode(), given)), None)
+
+    def desk(self, author: str, command: Command, campaign: Campaign | None = None) -> Desk:
+        if author != GM and not command.players:
+            raise ForbiddenError("Only the GM can do that.")
+        return Desk(campaign or self.campaign, author, command.id, self.seq + 1, RandomDice(self.random), new_token)
+
+    def submit(self, author: str, command: Command) -> tuple[Entry, bool]:
+        """The command's entry, which is on disk, and whether it is new. A refusal changes nothing."""
+        if known := self.store.given(author, command.id):
+            return known, False
+        desk = self.desk(author, command)
+        if isinstance(command, Undo):
+            events, cards = undo(self.store, self.campaign, command.seq)
+        else:
+            command.decide(desk)
+            events, cards = (
+                events_between(self.campaign, desk.campaign, desk.tidied),
+                secrets.tell(desk.campaign, desk.story, author),
+            )
+        by = "GM" if author == GM else self.campaign.seats[author].name
+        undoes = command.seq if isinstance(command, Undo) else None
+        kind = str(command.__struct_config__.tag)
+        entry = Entry(self.seq + 1, author, command.id, kind, self.clock(), by, tuple(events), cards, undoes)
+        after = evolve(self.campaign, events)
+        self.store.append(entry)
+        self.campaign, self.seq = after, entry.seq
+        return entry, True
+
+    def as_seen(self, viewer: str, entry: Entry) -> dict[str, Any]:
+        return seen_entry(self.store, viewer, entry)
+
+    def log(self, viewer: str, after: int = 0) -> list[dict[str, Any]]:
+        """A page of the viewer's log, after its own `seq` number."""
+        start = bisect_right(range(1, self.seq + 1), after, key=lambda seq: self.store.number(viewer, seq))
+        return [self.as_seen(viewer, entry) for entry in self.store.seen(viewer, max(start, 1), PAGE)]
+
+
+def seen_entry(store: Store, viewer: str, entry: Entry) -> dict[str, Any]:
+    """An entry as the API gives it. A roll's own fields stand at the top as well."""
+    card = secrets.card_for(entry, viewer) or Card()
+    first = msgspec.to_builtins(card.rolls[0]) if card.rolls else {}
+    fields = {
+        "seq": store.number(viewer, entry.seq),
+        "id": entry.id,
+        "type": entry.type,
+        "at": entry.at,
+        "by": entry.by,
+    }
+    fields |= {key: first[key] for key in ("level", "value", "name", "outcome", "degree") if key in first}
+    fields |= {"undoes": store.number(viewer, entry.undoes)} if entry.undoes else {}
+    return fields | {"text": card.text, "lines": card.lines, "rolls": msgspec.to_builtins(card.rolls)}

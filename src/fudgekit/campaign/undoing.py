@@ -1,0 +1,74 @@
+"""Undo appends a command's events the other way round."""
+
+from msgspec import UNSET
+
+from fudgekit.campaign.deciding import ClashError
+from fudgekit.campaign.fitting import fit
+from fudgekit.campaign.state import Campaign, Event, evolve
+from fudgekit.campaign.store import Store
+from fudgekit.campaign.story import GM, Card, Entry
+from fudgekit.errors import IllegalMoveError
+
+_ROLLS = ("checks", "bouts")
+
+
+def _field_words(campaign: Campaign, key: str) -> str:
+    kind, id, name = key.split("/")
+    name = name.removeprefix("sheet.").replace("_", " ")
+    if kind == "characters":
+        return f"{campaign.characters[id].name}'s {name}" if id in campaign.characters else "that character"
+    return {
+        "rules": f"the rule {name}",
+        "scene": f"the scene's {name}",
+        "battle": "the fight's progress",
+        "seats": "that seat",
+    }.get(kind, "that roll or request")
+
+
+def _check_clear(store: Store, campaign: Campaign, target: Entry) -> None:
+    """A later command that was undone does not count, and nor does its undoing."""
+    cancelled: set[int | None] = set()
+    for later in store.later_writers(target):
+        if later.seq in cancelled:
+            continue
+        if later.undoes is not None and later.undoes > target.seq:
+            cancelled.add(later.undoes)
+            continue
+        if later.undoes == target.seq:
+            continue
+        own = {event.key for event in target.events}
+        shared = next(event.key for event in later.events if event.key in own)
+        raise ClashError(
+            f"That cannot be undone, because a later command also changed {_field_words(campaign, shared)}: "
+            f"#{later.seq}, {later.cards[GM].text} Undo that one first, or set the value by hand."
+        )
+
+
+def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[str, Card]]:
+    """The events, and a card for each audience that heard of the command."""
+    target = store.entry(seq) if 0 < seq <= store.last_seq() else None
+    if target is None or seq == 1:
+        raise IllegalMoveError("There is no such command to undo. Choose one from the log.")
+    if store.is_undone(seq):
+        raise IllegalMoveError("That has been undone already.")
+    _check_clear(store, campaign, target)
+    events = []
+    for event in target.events:
+        kind, id, _ = event.key.split("/")
+        # A roll that has been cleared away since stays away, and so does one that this command cleared away.
+        gone = kind in _ROLLS and event.after is not UNSET and id not in getattr(campaign, kind)
+        if not (event.tidy or gone):
+            events.append(Event(event.key, event.after, event.before))
+    after = evolve(campaign, events)
+    if fit(after, after.rules).characters != after.characters:
+        raise ClashError(
+            "That cannot be undone, because a sheet would no longer fit the rules. Change it by hand instead."
+        )
+    stale = (
+        [f"{kind}/{id}/" for kind in _ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []
+    )
+    orphans = [f"asks/{ask.id}/" for ask in after.asks.values() if ask.character not in after.characters]
+    orphans += [f"bouts/{bout.id}/" for bout in after.bouts.values() if not after.characters.keys() >= set(bout.ids)]
+    closing = dict.fromkeys((*stale, *orphans))
+    events = [event for event in events if event.key not in closing] + [Event(key, tidy=True) for key in closing]
+    return events, {audience: Card((f"Undone: {card.text}",)) for audience, card in target.cards.items()}

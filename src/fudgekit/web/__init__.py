@@ -1,0 +1,1 @@
+"""The live table: routes, templates and static files."""
