@@ -12,6 +12,7 @@ from fudgekit.campaign.commands.casting import add_copies, as_character, seat_ch
 from fudgekit.campaign.commands.fighting import SetFight
 from fudgekit.campaign.deciding import Desk
 from fudgekit.campaign.records import Scene, Seat
+from fudgekit.campaign.reviving import MISSHAPEN
 from fudgekit.campaign.state import Campaign
 from fudgekit.campaign.story import GM, Entry
 from fudgekit.campaign.table import first_entry, new_token, replay
@@ -92,8 +93,10 @@ def restore(source: FilePath, path: FilePath) -> int:
                 GM not in entry.cards or (entry.undoes or 0) >= entry.seq for entry in archive.entries
             ):
                 raise ValueError("a token or an entry is incomplete")
+            if len({(entry.author, entry.id) for entry in archive.entries}) < len(archive.entries):
+                raise ValueError("two of its entries share an id")
             replay(archive.entries)
-        except (msgspec.MsgspecError, ValueError, KeyError, AttributeError, ArithmeticError, RecursionError) as error:
+        except (msgspec.MsgspecError, RecursionError, *MISSHAPEN) as error:
             raise FudgeError(f"This is not a campaign from `fudge campaign export`: {error}.") from None
     store.create(path, archive.gm_token, archive.entries)
     return len(archive.entries)

@@ -1,11 +1,15 @@
 """Settling an exchange of blows at the table, up to the wounds that it proposes."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
 from msgspec.structs import replace
 
 from fudgekit.campaign.deciding import Desk
 from fudgekit.campaign.records import Bout, Character
 from fudgekit.campaign.rolls import WAITING, has_hidden, shown
 from fudgekit.campaign.story import Line, Reach, Rolled
+from fudgekit.campaign.wording import reworded
 from fudgekit.characters.equipment import without_secrets as known_sheet
 from fudgekit.characters.spending import item_uses
 from fudgekit.dice.source import Dice, LowestFaces, RealDice, RecordedDice
@@ -22,6 +26,17 @@ def fought(dice: Dice, rules: Ruleset, bout: Bout) -> Exchange:
     if bout.melee:
         return melee(dice, rules, first, rest, bout.round, bout.aim)
     return attack(dice, rules, first, rest[0], bout.round, bout.difficulty, bout.aware)
+
+
+def by_name(cast: Iterable[Character]) -> AbstractContextManager[None]:
+    """The rules know fighters by their ids, which mean nothing in a refusal."""
+
+    def named(text: str) -> str:
+        for one in cast:
+            text = text.replace(one.id, one.name)
+        return text
+
+    return reworded(named)
 
 
 def role_of(bout: Bout, id: str) -> Role:

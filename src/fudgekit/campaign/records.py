@@ -109,6 +109,13 @@ class Check(Record, frozen=True):
     offers: tuple[str, ...] = ()
     shifts: int | None = None
     """The degree, where the players may know it."""
+    released: bool = False
+    """Whether the GM has ever told the players of it."""
+
+    @property
+    def is_known(self) -> bool:
+        """Whether its player knows that it was made."""
+        return self.visibility != "gm" or self.released
 
 
 class Bout(Record, frozen=True):
@@ -135,6 +142,7 @@ class Reply(Struct, frozen=True):
     character: str
     value: Fraction
     open_value: Fraction
+    public: bool = True
 
 
 class Call(Record, frozen=True):

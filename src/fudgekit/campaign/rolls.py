@@ -147,11 +147,12 @@ def settle(desk: Desk, check: Check, roll: Roll, *, amended: bool = False) -> Ch
     shifts = (roll.level if roll.degree is None else roll.degree) if not (secret or foes) else None
     if roll.degree is None:
         shifts = believed.level  # With nothing to beat, the open result is all that anyone needs.
-    told = not (secret and roll.outcome)
+    told = not (roll.outcome and (secret or check.visibility == "gm"))
     check = desk.put(replace(check, action=action, draws=roll.draws, told=told, offers=tuple(items), shifts=shifts))
     if (call := campaign.calls.get(check.call)) is not None:
         others = tuple(reply for reply in call.replies if reply.character != check.character)
-        desk.put(replace(call, replies=(*others, Reply(check.character, roll.value, Fraction(believed.value)))))
+        reply = Reply(check.character, roll.value, Fraction(believed.value), check.visibility == "public")
+        desk.put(replace(call, replies=(*others, reply)))
     return check
 
 
@@ -162,7 +163,7 @@ def tidy(desk: Desk, check: Check) -> None:
     for one in older:
         same = one.character == check.character and (one.character or one.seat == check.seat)
         # A roll for the GM alone must not close one that the player can see, or its going would be noticed.
-        closes = same and (check.visibility != "gm" or one.visibility == "gm")
+        closes = same and (check.is_known or not one.is_known)
         if (closes and one not in waiting) or one in waiting[:-MOST_WAITING]:
             desk.drop(one, tidy=True)
 
@@ -172,6 +173,6 @@ def tell_outcome(desk: Desk, check: Check) -> None:
     roll = replayed(desk.rules, check)
     skill = f" at {check.action.actor.skill}" if check.action.actor.skill else ""
     text = f"{character.name if character else 'The roll'} {outcome_words(roll)}{skill}"
-    private = check.visibility == "private" and character is not None
+    private = check.visibility == "private"
     desk.story.lines.append(Line(text, "private" if private else "open", (check.character,)))
-    desk.put(replace(check, told=True))
+    desk.put(replace(check, told=True, released=True))

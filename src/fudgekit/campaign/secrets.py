@@ -78,6 +78,9 @@ def glimpse(rules: Ruleset, character: Character) -> Glimpse:
 def as_known(character: Character) -> Character:
     """A character as its own player knows it."""
     sheet = without_secrets(character.sheet)
+    # Only an item with effects counts its days, so the count would betray a hidden one.
+    gear = (one if one.effects else replace(one, days=0, on=False, used=0) for one in sheet.gear)
+    sheet = replace(sheet, gear=tuple(gear))
     return Character(
         character.id,
         0,
@@ -108,6 +111,7 @@ def _open_scene(scene: Scene) -> Scene:
 
 def _open_call(campaign: Campaign, call: Call) -> Call:
     asked = tuple(id for id in call.characters if is_seen(campaign, id) and campaign.characters[id].player)
+    asked = tuple(id for id in asked if all(one.public for one in call.replies if one.character == id))
     replies = tuple(
         Reply(one.character, one.open_value, one.open_value) for one in call.replies if one.character in asked
     )
@@ -131,9 +135,7 @@ def open_view(campaign: Campaign, cast: dict[str, Glimpse] | None = None) -> Ope
 
 
 def amendable(campaign: Campaign, character: str, *, gm: bool = False) -> Amendable | None:
-    checks = [
-        check for check in campaign.checks.values() if check.character == character and (gm or check.visibility != "gm")
-    ]
+    checks = [check for check in campaign.checks.values() if check.character == character and (gm or check.is_known)]
     bouts = [
         bout
         for bout in campaign.bouts.values()
@@ -148,9 +150,8 @@ def amendable(campaign: Campaign, character: str, *, gm: bool = False) -> Amenda
     check = checks[-1]
     opposed, known = check.action.opponent is not None, gm or check.told
     unopposed = not opposed and check.action.difficulty is not None
-    return Amendable(
-        check.id, character, opposed, unopposed, check.offers if known else (), check.shifts if known else None
-    )
+    shifts = check.shifts if gm or (check.told and check.visibility != "gm") else None
+    return Amendable(check.id, character, opposed, unopposed, check.offers if known else (), shifts)
 
 
 def view(campaign: Campaign, seat: str, open: Open | None = None) -> View:

@@ -5,20 +5,17 @@ a corrected bug can rewrite history, and undoing a command is only its events th
 """
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
-from typing import Any, TypeVar
+from operator import attrgetter
+from typing import Any
 
-import msgspec
 from msgspec import UNSET, Struct, field
 from msgspec.structs import replace
 
 from fudgekit.campaign.records import Ask, Battle, Bout, Call, Character, Check, Record, Scene, Seat
+from fudgekit.campaign.reviving import from_data as from_data
 from fudgekit.formats.decoding import all_keys, to_data
-from fudgekit.formats.rules_file import override, preset
-from fudgekit.formats.rules_writer import value_of
+from fudgekit.formats.rules_file import preset
 from fudgekit.rules.ruleset import Ruleset
-
-T = TypeVar("T")
 
 KINDS: dict[str, type[Record]] = {
     "seats": Seat,
@@ -60,18 +57,18 @@ def blank() -> Campaign:
     return Campaign(preset("fudge"))
 
 
-def from_data(data: object, kind: type[T]) -> T:
-    return msgspec.convert(data, kind, dec_hook=lambda _, value: Fraction(value))
-
-
 def rules_data(rules: Ruleset) -> dict[str, Any]:
     """Every key by its dotted name."""
-    return {key: to_data(value_of(rules, key)) for key in all_keys(Ruleset)}
+    return {key: to_data(attrgetter(key)(rules)) for key in all_keys(Ruleset)}
 
 
 def rules_from(data: dict[str, Any]) -> Ruleset:
-    """A key that is newer than the data takes its default."""
-    return override(preset("fudge"), data)
+    """A key that is newer than the data takes its default. A table replaces the default's, so removals hold."""
+    nested = to_data(preset("fudge"))
+    for key, value in data.items():
+        section, _, name = key.rpartition(".")
+        (nested[section] if section else nested)[name] = value
+    return from_data(nested, Ruleset)
 
 
 def _fields(kind: str, value: object) -> dict[str, Any]:

@@ -6,9 +6,12 @@ all three are rebuilt from the log whenever they do not match it.
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
+from zlib import crc32
 
 import msgspec
 from msgspec import UNSET
@@ -23,6 +26,8 @@ APPLICATION = 0x46554447
 """SQLite's `application_id`: FUDG."""
 MIGRATIONS: dict[int, Callable[[sqlite3.Connection], None]] = {}
 """From each older format to the next. They run in one transaction, after a copy of the file is put beside it."""
+PATIENCE = 1.0
+"""How many seconds to wait for another program's lock."""
 
 _TRUTH = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -39,6 +44,8 @@ _CACHES = {
     "private": "(seat TEXT, seq INTEGER, number INTEGER NOT NULL, PRIMARY KEY (seat, seq)) WITHOUT ROWID",
 }
 _ENTRY = msgspec.json.Decoder(Entry)
+_OPEN: Counter[Path] = Counter()
+"""The files that this process has open."""
 
 
 class StorageError(FudgeError):
@@ -71,6 +78,10 @@ def _check_header(path: Path) -> None:
     """Before SQLite sees the file, since merely opening somebody's database can write to it."""
     if not path.is_file():
         raise FudgeError(f"There is no campaign file {path}. Start one with: fudge serve {path.name}")
+    if _OPEN[path.resolve()]:
+        # Closing any handle on a file drops the whole process's POSIX locks on it, SQLite's included. The next
+        # reader would then take itself for the last, and delete the write-ahead log from under the writer.
+        return
     with path.open("rb") as file:
         header = file.read(100)
     if not header.startswith(b"SQLite format 3\0") or int.from_bytes(header[68:72]) != APPLICATION:
@@ -111,6 +122,12 @@ def _make_caches(db: sqlite3.Connection) -> None:
     for name, shape in _CACHES.items():
         db.execute(f"DROP TABLE IF EXISTS {name}")
         db.execute(f"CREATE TABLE {name} {shape}")
+    db.execute("REPLACE INTO meta VALUES ('checksum', '0')")
+
+
+def _checksum(fields: Iterable[tuple[str, object]]) -> int:
+    """A sum, so that it can be kept up one field at a time."""
+    return sum(crc32(value, crc32(str(key).encode())) if isinstance(value, bytes) else 1 for key, value in fields)
 
 
 def _insert(db: sqlite3.Connection, entry: Entry) -> None:
@@ -122,11 +139,16 @@ def _insert(db: sqlite3.Connection, entry: Entry) -> None:
 
 
 def _index(db: sqlite3.Connection, entry: Entry) -> None:
+    change = 0
     for event in entry.events:
+        change -= _checksum(db.execute("SELECT * FROM fields WHERE key = ?", (event.key,)))
         if event.after is UNSET:
             db.execute("DELETE FROM fields WHERE key = ?", (event.key,))
         else:
-            db.execute("REPLACE INTO fields VALUES (?, ?)", (event.key, msgspec.json.encode(event.after)))
+            row = (event.key, msgspec.json.encode(event.after))
+            db.execute("REPLACE INTO fields VALUES (?, ?)", row)
+            change += _checksum([row])
+    db.execute("UPDATE meta SET value = value + ? WHERE key = 'checksum'", (change,))
     db.executemany(
         "INSERT INTO writes VALUES (?, ?)", [(event.key, entry.seq) for event in entry.events if not event.tidy]
     )
@@ -151,7 +173,9 @@ class Store:
         with explained(path):
             _check_header(self.path)
             # One thread uses it at a time, though not always the one that opened it.
-            self.db = sqlite3.connect(self.path, timeout=1, isolation_level=None, check_same_thread=False)
+            self.db = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+            self._held: Path | None = self.path.resolve()
+            _OPEN[self._held] += 1
             try:
                 self._open(write)
             except BaseException:
@@ -168,11 +192,19 @@ class Store:
             self.db.execute("PRAGMA fullfsync = ON")
             self._migrate(version)
             with self.transaction():
-                tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_master")}
-                if not tables >= _CACHES.keys() or self.meta("snapshot") != str(self.last_seq()):
+                if not self._caches_match():
                     _make_caches(self.db)
                     for entry in self.entries():
                         _index(self.db, entry)
+
+    def _caches_match(self) -> bool:
+        tables = {name for (name,) in self.db.execute("SELECT name FROM sqlite_master")}
+        return (
+            tables >= _CACHES.keys()
+            and self.meta("snapshot") == str(self.last_seq())
+            and self.meta("checksum") == str(_checksum(self.db.execute("SELECT * FROM fields")))
+            and self._value("SELECT 1 FROM writes") is not None
+        )
 
     def _take_lock(self) -> None:
         """SQLite's own lock, on an empty file beside the campaign: it works everywhere, and dies with the process."""
@@ -231,6 +263,9 @@ class Store:
 
     def close(self) -> None:
         self.db.close()
+        if self._held is not None:
+            _OPEN[self._held] -= 1
+            self._held = None
         if self._lock is not None:
             self._lock.close()
             self._lock = None
@@ -242,11 +277,15 @@ class Store:
             for (body,) in self.db.execute(f"SELECT body FROM entries {where}", values):
                 yield _ENTRY.decode(body)
 
+    def _value(self, query: str, *values: object) -> Any:
+        with explained(self.path):
+            return (self.db.execute(query, values).fetchone() or (None,))[0]
+
     def meta(self, key: str) -> str:
-        return str((self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone() or ("",))[0])
+        return str(self._value("SELECT value FROM meta WHERE key = ?", key) or "")
 
     def last_seq(self) -> int:
-        return int(self.db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()[0])
+        return int(self._value("SELECT max(seq) FROM entries") or 0)
 
     def snapshot(self) -> list[Event]:
         with explained(self.path):
@@ -267,13 +306,17 @@ class Store:
         """The entries since this one that wrote any of its fields, newest first."""
         query = "SELECT seq FROM writes WHERE key = ? AND seq > ?"
         keys = [event.key for event in entry.events if not event.tidy]
-        later = {seq for key in keys for (seq,) in self.db.execute(query, (key, entry.seq))}
+        with explained(self.path):
+            later = {seq for key in keys for (seq,) in self.db.execute(query, (key, entry.seq))}
         return [found for seq in sorted(later, reverse=True) if (found := self.entry(seq))]
+
+    def rules_changed(self, since: int) -> bool:
+        return bool(self._value("SELECT 1 FROM writes WHERE key GLOB 'rules/*' AND seq > ?", since))
 
     def is_undone(self, seq: int) -> bool:
         """An undo can itself be undone."""
         undone = False
-        while later := self.db.execute("SELECT max(seq) FROM entries WHERE undoes = ?", (seq,)).fetchone()[0]:
+        while later := self._value("SELECT max(seq) FROM entries WHERE undoes = ?", seq):
             seq, undone = later, not undone
         return undone
 
@@ -281,8 +324,9 @@ class Store:
         """How many entries, up to this one, the viewer can see. A player's `seq` has no gaps for secrets."""
         if viewer == GM:
             return seq
-        row = self.db.execute("SELECT public FROM entries WHERE seq = ?", (seq,)).fetchone()
-        return (int(row[0]) if row else 0) + _private(self.db, viewer, seq)
+        public = int(self._value("SELECT public FROM entries WHERE seq = ?", seq) or 0)
+        with explained(self.path):
+            return public + _private(self.db, viewer, seq)
 
     def seen(self, viewer: str, seq: int, most: int, *, before: bool = False) -> list[Entry]:
         """The viewer's entries next after this one, or next before it, oldest first."""

@@ -2,8 +2,9 @@
 
 import secrets as randomness
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import partial
 from random import Random, SystemRandom
 from typing import Any
 
@@ -12,11 +13,14 @@ import msgspec
 from fudgekit.campaign import secrets
 from fudgekit.campaign.commands import Undo
 from fudgekit.campaign.deciding import Command, Desk, ForbiddenError
+from fudgekit.campaign.reviving import MISSHAPEN
 from fudgekit.campaign.state import Campaign, blank, events_between, evolve
 from fudgekit.campaign.store import StorageError, Store
 from fudgekit.campaign.story import GM, Card, Entry
 from fudgekit.campaign.undoing import undo
+from fudgekit.campaign.wording import reworded
 from fudgekit.dice.source import RandomDice
+from fudgekit.errors import FudgeError
 from fudgekit.formats.files import FilePath
 
 PAGE = 500
@@ -45,10 +49,15 @@ class Table:
     def __init__(self, path: FilePath, random: Random | None = None, clock: Callable[[], str] = now) -> None:
         self.store = Store(path)
         self.random, self.clock = random or SystemRandom(), clock
-        self.gm_token, self.seq = self.store.meta("gm_token"), self.store.last_seq()
         try:
+            self.gm_token, self.seq = self.store.meta("gm_token"), self.store.last_seq()
+            if not (self.gm_token and self.seq):
+                raise ValueError  # An empty token would make everybody the GM.
             self.campaign = evolve(blank(), self.store.snapshot())
-        except (msgspec.MsgspecError, KeyError, ValueError):
+        except StorageError:
+            self.close()
+            raise
+        except (FudgeError, *MISSHAPEN):
             self.close()
             raise StorageError(f"{self.store.path.name}: The file is damaged. Open a backup instead.") from None
 
@@ -62,6 +71,8 @@ class Table:
         return next((id for id, own in tokens.items() if randomness.compare_digest(own.encode(), given)), None)
 
     def desk(self, author: str, command: Command, campaign: Campaign | None = None) -> Desk:
+        if author != GM and author not in self.campaign.seats:
+            raise ForbiddenError("That seat has ended. Ask the GM for a new link.")
         if author != GM and not command.players:
             raise ForbiddenError("Only the GM can do that.")
         return Desk(campaign or self.campaign, author, command.id, self.seq + 1, RandomDice(self.random), new_token)
@@ -74,7 +85,8 @@ class Table:
         if isinstance(command, Undo):
             events, cards = undo(self.store, self.campaign, command.seq)
         else:
-            command.decide(desk)
+            with reworded():
+                command.decide(desk)
             events, cards = (
                 events_between(self.campaign, desk.campaign, desk.tidied),
                 secrets.tell(desk.campaign, desk.story, author),
@@ -93,21 +105,39 @@ class Table:
 
     def log(self, viewer: str, after: int = 0) -> list[dict[str, Any]]:
         """A page of the viewer's log, after its own `seq` number."""
+        return [self.as_seen(viewer, entry) for entry in self.entries_after(viewer, after)]
+
+    def entries_after(self, viewer: str, after: int = 0, most: int = PAGE) -> list[Entry]:
+        """The whole entries behind such a page, so pass each through `secrets.card_for`."""
         start = bisect_right(range(1, self.seq + 1), after, key=lambda seq: self.store.number(viewer, seq))
-        return [self.as_seen(viewer, entry) for entry in self.store.seen(viewer, max(start, 1), PAGE)]
+        return self.store.seen(viewer, max(start, 1), most)
 
 
 def seen_entry(store: Store, viewer: str, entry: Entry) -> dict[str, Any]:
+    return _as_data(viewer, entry, partial(store.number, viewer))
+
+
+def whole_log(entries: Iterable[Entry], viewer: str) -> Iterator[dict[str, Any]]:
+    """Every page of `Table.log`, from the entries alone, for a reader that may not rebuild the file's indexes."""
+    numbers: dict[int, int] = {}
+    for entry in entries:
+        if secrets.card_for(entry, viewer):
+            numbers[entry.seq] = len(numbers) + 1
+            if entry.seq > 1:
+                yield _as_data(viewer, entry, lambda seq: numbers.get(seq, 0))
+
+
+def _as_data(viewer: str, entry: Entry, number: Callable[[int], int]) -> dict[str, Any]:
     """An entry as the API gives it. A roll's own fields stand at the top as well."""
     card = secrets.card_for(entry, viewer) or Card()
     first = msgspec.to_builtins(card.rolls[0]) if card.rolls else {}
     fields = {
-        "seq": store.number(viewer, entry.seq),
+        "seq": number(entry.seq),
         "id": entry.id,
         "type": entry.type,
         "at": entry.at,
         "by": entry.by,
     }
     fields |= {key: first[key] for key in ("level", "value", "name", "outcome", "degree") if key in first}
-    fields |= {"undoes": store.number(viewer, entry.undoes)} if entry.undoes else {}
+    fields |= {"undoes": number(entry.undoes)} if entry.undoes else {}
     return fields | {"text": card.text, "lines": card.lines, "rolls": msgspec.to_builtins(card.rolls)}

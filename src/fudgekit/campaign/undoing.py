@@ -25,6 +25,10 @@ def _field_words(campaign: Campaign, key: str) -> str:
     }.get(kind, "that roll or request")
 
 
+def _brief(text: str) -> str:
+    return text if len(text) <= 200 else f"{text[:197]}..."
+
+
 def _check_clear(store: Store, campaign: Campaign, target: Entry) -> None:
     """A later command that was undone does not count, and nor does its undoing."""
     cancelled: set[int | None] = set()
@@ -40,7 +44,7 @@ def _check_clear(store: Store, campaign: Campaign, target: Entry) -> None:
         shared = next(event.key for event in later.events if event.key in own)
         raise ClashError(
             f"That cannot be undone, because a later command also changed {_field_words(campaign, shared)}: "
-            f"#{later.seq}, {later.cards[GM].text} Undo that one first, or set the value by hand."
+            f"#{later.seq}, {_brief(later.cards[GM].text)} Undo that one first, or set the value by hand."
         )
 
 
@@ -51,23 +55,29 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
         raise IllegalMoveError("There is no such command to undo. Choose one from the log.")
     if store.is_undone(seq):
         raise IllegalMoveError("That has been undone already.")
+    if target.type == "reissue_seat":
+        raise IllegalMoveError("A link that has ended stays ended, since somebody else may have it. Send the new one.")
     _check_clear(store, campaign, target)
-    events = []
+    events, outdated = [], store.rules_changed(seq)
     for event in target.events:
         kind, id, _ = event.key.split("/")
         # A roll that has been cleared away since stays away, and so does one that this command cleared away.
         gone = kind in _ROLLS and event.after is not UNSET and id not in getattr(campaign, kind)
-        if not (event.tidy or gone):
+        # Nor does a roll open again under other rules than it was made by.
+        if not (event.tidy or gone or (kind in _ROLLS and outdated)):
             events.append(Event(event.key, event.after, event.before))
     after = evolve(campaign, events)
-    if fit(after, after.rules).characters != after.characters:
+    if fit(after, after.rules) != after:
         raise ClashError(
-            "That cannot be undone, because a sheet would no longer fit the rules. Change it by hand instead."
+            "That cannot be undone, because a sheet or the scene would no longer fit the rules. Change it by hand."
         )
+    if after.rules is not campaign.rules and any(bout.blows or not bout.told for bout in after.bouts.values()):
+        raise IllegalMoveError("An exchange is waiting for the GM. Apply or drop it before the rules change.")
     stale = (
         [f"{kind}/{id}/" for kind in _ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []
     )
     orphans = [f"asks/{ask.id}/" for ask in after.asks.values() if ask.character not in after.characters]
+    orphans += [f"checks/{c.id}/" for c in after.checks.values() if c.character and c.character not in after.characters]
     orphans += [f"bouts/{bout.id}/" for bout in after.bouts.values() if not after.characters.keys() >= set(bout.ids)]
     closing = dict.fromkeys((*stale, *orphans))
     events = [event for event in events if event.key not in closing] + [Event(key, tidy=True) for key in closing]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Annotated
 
+import msgspec
+
 from fudgekit.campaign.commands import casting, editing, fighting, growing, rolling, ruling, scenes, tending, together
 from fudgekit.campaign.deciding import Command
 from fudgekit.errors import FudgeError
@@ -35,4 +37,9 @@ def parse_command(data: object) -> Command:
     if not isinstance(data, Mapping) or not isinstance(data.get("type"), str):
         raise FudgeError('A command is an object with an id and a type: {"id": "1", "type": "roll", "trait": "Good"}.')
     kind = COMMANDS[choose(data["type"], COMMANDS, "type of command")]
-    return decode(kind, {key: value for key, value in data.items() if key != "type"}, {"seq": parse_seq})
+    command = decode(kind, {key: value for key, value in data.items() if key != "type"}, {"seq": parse_seq})
+    try:
+        msgspec.json.encode(command)
+    except UnicodeEncodeError:
+        raise FudgeError("The text holds half of a character, which cannot be saved. Type it again.") from None
+    return command

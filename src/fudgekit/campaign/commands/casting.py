@@ -34,7 +34,7 @@ class AddSeat(Command, frozen=True, tag="add_seat"):
             raise FudgeError("Give the player's name.")
         seat = desk.put(Seat(*desk.new(), self.name, desk.mint()))
         if self.character:
-            desk.change(desk.mine(self.character), seat=seat.id, player=True, hidden=False)
+            desk.change(desk.mine(self.character), seat=seat.id, player=True, hidden=False, template=False)
         desk.say(f"{seat.name} has a seat")
 
 
@@ -173,7 +173,9 @@ class CopyCharacter(Command, frozen=True, tag="copy_character"):
         add_copies(desk, replace(model, sheet=fresh), self.count)
         if model.id in (members := desk.campaign.battle.members):
             room = MOST_A_SIDE - sum(id in before and desk.campaign.characters[id].side == model.side for id in members)
-            desk.set_battle(members=(*members, *[id for id in desk.campaign.characters if id not in before][:room]))
+            desk.set_battle(
+                members=(*members, *[id for id in desk.campaign.characters if id not in before][: max(room, 0)])
+            )
 
 
 class ShiftSkill(Command, frozen=True, tag="shift_skill"):

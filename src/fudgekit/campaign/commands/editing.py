@@ -76,7 +76,9 @@ class Edit(Command, frozen=True, tag="edit"):
 
     def _check_allowed(self, character: Character) -> None:
         allowed = _ALWAYS if character.approved else _ALWAYS | _WHILE_BUILDING
-        in_play = self.part == "consequences" and (self.add or self.remove)
+        # A player words a consequence. Taking one and recovering from it follow the rules.
+        worded = self.values.get("value") and spelling(character.sheet.consequences, self.name)
+        in_play = self.part == "consequences" and (self.add or self.remove or not worded)
         if self.part not in allowed or self.values.keys() - set(allowed[self.part]) or in_play:
             cure = " This sheet is approved, so raise traits under Advance." if character.approved else ""
             raise ForbiddenError(f"Only the GM can change that.{cure}")
@@ -146,6 +148,9 @@ class Edit(Command, frozen=True, tag="edit"):
         if at is None or at >= len(rows):
             raise ClashError("Somebody has just removed or renamed that.")
         if self.remove:
+            # Rows without names shift up, so a second removal by index would take the wrong one.
+            if not by_name and any(field_text(desk.rules, rows[at], key) != was for key, was in self.was.items()):
+                raise ClashError("Somebody has just changed or removed that.")
             return rows[:at] + rows[at + 1 :]
         edit = replace(self, values={"name": self.name} | self.values) if self.add and by_name else self
         row = (
@@ -205,6 +210,8 @@ class Edit(Command, frozen=True, tag="edit"):
             desk.say(f"The GM's notes on {character.name} change", "secret")
             return
         new = desk.write(character, self.edited(desk, character.sheet))
+        if self.part == "gear" and "name" in self.values and fold(character.weapon) == fold(self.name) != "":
+            desk.change(new, weapon=self.values["name"])
         what = self.name or ", ".join(name.replace("_", " ") for name in self.values) or self.part
         level = f" at {self.values['level']}" if self.values.get("level") else ""
         text = f"{new.name}: {'removed' if self.remove else 'added' if self.add else 'changed'} {what}{level}"

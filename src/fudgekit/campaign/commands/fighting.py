@@ -45,12 +45,13 @@ class SetFight(Command, frozen=True, tag="set_fight"):
         members = desk.several(self.characters or (one.id for one in everyone))
         if max(sum(one.side == side for one in members) for side in (0, 1)) > MOST_A_SIDE:
             raise LimitError(f"A fight may have at most {MOST_A_SIDE} a side. Choose fewer.")
-        starting = battles.standing(desk.campaign) is None
+        starting, known = battles.standing(desk.campaign) is None, _in_sight(desk) is not None
         if starting:
             desk.campaign = replace(desk.campaign, battle=Battle())
         desk.set_battle(members=tuple(one.id for one in members))
-        heard = starting and any(not one.hidden for one in members)
-        desk.say("A fight begins" if starting else "The fight's members change", "open" if heard else "secret")
+        heard = not known and any(not one.hidden for one in members)
+        text = "A fight begins" if starting or heard else "The fight's members change"
+        desk.say(text, "open" if heard else "secret")
         if starting:
             _roll_initiative(desk)
 
@@ -59,17 +60,21 @@ class EndFight(Command, frozen=True, tag="end_fight"):
     """End the fight, and drop any wound that is still only proposed."""
 
     def decide(self, desk: Desk) -> None:
-        now = _under_way(desk)
+        _under_way(desk)
+        desk.say("The fight ends", "open" if _in_sight(desk) else "secret")
         for bout in desk.campaign.bouts.values():
             desk.drop(bout)
         desk.campaign = replace(desk.campaign, battle=Battle())
-        desk.say(
-            "The fight ends", "open" if any(not desk.campaign.characters[id].hidden for id in now.members) else "secret"
-        )
+
+
+def _in_sight(desk: Desk) -> battles.Standing | None:
+    """To a player, a fight whose members are all hidden is the same as none."""
+    now = battles.standing(desk.campaign)
+    return now if now and any(not desk.campaign.characters[id].hidden for id in now.members) else None
 
 
 def _under_way(desk: Desk) -> battles.Standing:
-    now = battles.standing(desk.campaign)
+    now = battles.standing(desk.campaign) if desk.gm else _in_sight(desk)
     if now is None:
         raise IllegalMoveError("There is no fight under way. Start one first.")
     return now
@@ -88,7 +93,7 @@ class NextRound(Command, frozen=True, tag="next_round"):
         now = _under_way(desk)
         number = self.round or now.round + 1
         desk.set_battle(round=number, groups=(), done=())
-        desk.say(f"Round {number}")
+        desk.say(f"Round {number}", "open" if _in_sight(desk) else "secret")
         if desk.rules.combat.initiative_roll == "round":
             _roll_initiative(desk)
 
@@ -100,8 +105,10 @@ class Pass(Command, frozen=True, tag="pass"):
     character: Word
 
     def decide(self, desk: Desk) -> None:
-        character = desk.mine(self.character)
-        _spend_turn(desk, _under_way(desk), (character.id,))
+        character, now = desk.mine(self.character), _under_way(desk)
+        if character.id not in now.members or character.hidden:
+            raise IllegalMoveError(f"{character.name} has no turn in this fight.")
+        _spend_turn(desk, now, (character.id,))
         desk.say(f"{character.name} passes", "open", character)
 
 
@@ -151,7 +158,7 @@ class Exchange(Command, frozen=True, tag="exchange"):
                 desk.drop(bout, tidy=True)
 
     def decide(self, desk: Desk) -> None:
-        rules, now = desk.rules, battles.standing(desk.campaign)
+        rules, now = desk.rules, _in_sight(desk)
         cast = [desk.seen(id) for id in dict.fromkeys((self.character, *self.against))]
         if len(cast) < 2:
             raise FudgeError("Choose somebody else to fight.")
@@ -179,14 +186,9 @@ class Exchange(Command, frozen=True, tag="exchange"):
         level: Fraction | None = parse_trait(rules, self.difficulty) if self.difficulty else None
         bout = Bout(*desk.new(), fighters, not one_way, now.round if now else 1, (), level, not self.unaware, self.aim)
         dice = desk.typed({one.id: self.dice.get(one.id, "") for one in cast})
-        try:
+        with bouts.by_name(cast):
             bout = bouts.settle(desk, bout, dice)
-            dice.finish(spare_tie_break=True)
-        except FudgeError as error:
-            text = str(error)
-            for one in cast:
-                text = text.replace(one.id, one.name)
-            raise type(error)(text) from None
+            dice.finish(spare_tie_break="situational" in rules.tie_breakers)
         if not any(one.hidden for one in cast):
             for one in cast:
                 fix_edge(desk, one, one.id, bout.draws)

@@ -120,7 +120,7 @@ class Answer(Command, frozen=True, tag="answer"):
             desk.say_of(character, f"Dropped: {character.name} {ask.text}", "private")
             return
         command = msgspec.json.decode(ask.command, type=Advance | Effort)
-        (replace(command, dice=self.dice) if isinstance(command, Effort) else command).decide(desk)
+        (replace(command, dice=self.dice or command.dice) if isinstance(command, Effort) else command).decide(desk)
 
 
 class Refund(Command, frozen=True, tag="refund"):

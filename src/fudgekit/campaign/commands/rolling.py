@@ -13,7 +13,7 @@ from fudgekit.campaign import battles, bouts, rolls, secrets
 from fudgekit.campaign.deciding import Command, Desk, ForbiddenError, Word, Words, find
 from fudgekit.campaign.records import Character, Check, Visibility
 from fudgekit.campaign.sides import at_table, sheet_in_play
-from fudgekit.campaign.story import Line
+from fudgekit.campaign.story import Line, Reach
 from fudgekit.characters import spending
 from fudgekit.characters.equipment import without_secrets
 from fudgekit.characters.lookup import sure_kind
@@ -123,13 +123,15 @@ class Roll(Command, frozen=True, tag="roll"):
         check = self.read(desk)
         roll = roll_action(desk.typed({ACTOR: self.dice, OPPONENT: self.opponent_dice}), desk.rules, check.action)
         rolls.tidy(desk, rolls.settle(desk, check, roll))
-        if check.character and check.visibility != "gm":
-            rolls.fix_edge(desk, desk.campaign.characters[check.character], ACTOR, roll.draws)
+        for id, actor in ((check.character, ACTOR), (check.against, OPPONENT)):
+            # Players see their own Edge die, so a roll that they do not see must leave it free.
+            if (one := desk.campaign.characters.get(id)) and (check.visibility != "gm" or not one.player):
+                rolls.fix_edge(desk, one, actor, roll.draws)
 
 
 def _auras(desk: Desk, character: Character, action: Action) -> tuple[Modifier, ...]:
     """What the items of its foes in the fight do to this roll, such as one of morale."""
-    members = desk.campaign.battle.members
+    members = [id for id in desk.campaign.battle.members if id == character.id or secrets.is_seen(desk.campaign, id)]
     if character.id not in members or action.actor.notation:
         return ()
     foes = [
@@ -187,6 +189,9 @@ class Amend(Command, frozen=True, tag="amend"):
         check, bout = desk.campaign.checks.get(latest.id), desk.campaign.bouts.get(latest.id)
         if (self.use == "lower" and not latest.opposed) or (self.use == "succeed" and not latest.unopposed):
             raise IllegalMoveError("A point lowers a lone opponent's roll, and buys success only against a difficulty.")
+        # Only where the player knows, or the refusal would tell them.
+        if self.use == "succeed" and check and check.told and rolls.replayed(rules, check).outcome == "success":
+            raise IllegalMoveError("The roll has succeeded already, so keep the point.")
         actor = check.action.actor if check else None
         if bout:
             actor = getattr(bout.fighters[bout.ids.index(character.id)], bouts.role_of(bout, character.id))
@@ -195,16 +200,27 @@ class Amend(Command, frozen=True, tag="amend"):
         desk.write(character, spending.pay(rules, character.sheet, amendment))
         text = f"{character.name} {_SPENT[self.use]} {amendment.name}".strip() + (", for free" * amendment.free)
         unseen = bout and not all(secrets.is_seen(desk.campaign, id) for id in bout.ids)
-        seen = check.visibility if check else "gm" if unseen else "public"
-        desk.say_of(character, text, "open" if seen == "public" else "private" if seen == "private" else "secret")
+        desk.say_of(character, text, _reach(check) if check else "secret" if unseen else "open")
         fresh = desk.typed({actor.name: self.dice if self.use == "reroll" else ""})
-        if check:
-            rolls.settle(desk, check, amending.amend(fresh, rolls.replayed(rules, check), amendment), amended=True)
-        elif bout:
-            target = next(id for id in bout.ids if (id != character.id) == (self.use == "lower"))
-            kept = amending.kept_draws(bout.draws, character.id, amendment)
-            bouts.settle(desk, bouts.amended(rules, bout, target, amendment), RecordedDice(kept, fresh))
-        fresh.finish()
+        with bouts.by_name([character]):
+            if check:
+                rolls.settle(desk, check, amending.amend(fresh, rolls.replayed(rules, check), amendment), amended=True)
+            elif bout:
+                target = next(id for id in bout.ids if (id != character.id) == (self.use == "lower"))
+                kept = amending.kept_draws(bout.draws, character.id, amendment)
+                bouts.settle(desk, bouts.amended(rules, bout, target, amendment), RecordedDice(kept, fresh))
+            fresh.finish(spare_tie_break="situational" in rules.tie_breakers)
+
+
+def _reach(check: Check) -> Reach:
+    """What is done with a roll goes no further than the roll did."""
+    return "open" if check.visibility == "public" else "private" if check.is_known else "secret"
+
+
+def _check_revealed(desk: Desk, *ids: str) -> None:
+    for id in ids:
+        if (one := desk.campaign.characters.get(id)) and one.hidden:
+            raise IllegalMoveError(f"{one.name} is hidden, so the players would hear nothing. Reveal it first.")
 
 
 class Release(Command, frozen=True, tag="release"):
@@ -214,12 +230,14 @@ class Release(Command, frozen=True, tag="release"):
 
     def decide(self, desk: Desk) -> None:
         if bout := desk.campaign.bouts.get(self.roll):
+            _check_revealed(desk, *bout.ids)
             bouts.tell_outcome(desk, bout, "open")
             desk.put(replace(bout, told=True))
             return
         check = find(desk.campaign.checks, self.roll, "roll")
         if check.action.difficulty is None and check.action.opponent is None:
             raise IllegalMoveError("That roll had nothing to beat, so it has no outcome to release.")
+        _check_revealed(desk, check.character)
         rolls.tell_outcome(desk, check)
 
 
@@ -259,9 +277,9 @@ class Divide(Command, frozen=True, tag="divide"):
             raise FudgeError("Name the thing that is being made.")
         parts = Spending(self.quality, self.time, self.stress, made, self.boxes, self.hand, self.base, self.longer)
         words = ", ".join(division_words(rules, divide_shifts(rules, shifts, parts)))
-        desk.say_of(
-            character, f"{character.name} {f'makes {self.make}' if self.make else 'divides the shifts'}: {words}"
-        )
+        deed = f"makes {self.make}" if self.make else "divides the shifts"
+        reach = _reach(check) if check and self.shifts is None else "open"
+        desk.say_of(character, f"{character.name} {deed}: {words}", reach)
         if self.make:
             desk.put(
                 Character(

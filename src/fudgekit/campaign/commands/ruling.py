@@ -38,8 +38,8 @@ def _adopt(desk: Desk, rules: Ruleset, convert: bool) -> None:
     keys = [key for key in after if after[key] != before[key]]
     if not keys:
         raise FudgeError("Those are the rules already.")
-    if any(bout.blows for bout in desk.campaign.bouts.values()):
-        raise IllegalMoveError("A proposed wound is waiting. Apply or drop it before the rules change.")
+    if any(bout.blows or not bout.told for bout in desk.campaign.bouts.values()):
+        raise IllegalMoveError("An exchange is waiting for the GM. Apply or drop it before the rules change.")
     new = fit(desk.campaign, rules)
     if (lines := conversions(desk.campaign, new)) and not convert:
         raise IllegalMoveError(
@@ -93,13 +93,14 @@ class SetRuleEntry(Command, frozen=True, tag="set_rule_entry"):
             raise FudgeError("Name a rule that is a table, and an entry for it.")
         name = next((known for known in data[key] if fold(known) == fold(self.name)), plain(self.name))
         given: Any = {field: value for field, value in self.values.items() if value} or self.value
-        # It is taken out first, so that none of its old fields survives the replacement.
-        rules = (
-            rules_from(data | {key: data[key] | {name: False}})
-            if self.remove or isinstance(given, dict)
-            else desk.rules
-        )
-        _adopt(desk, rules if self.remove else override(rules, {key: {name: given}}), self.convert)
+        if self.remove:
+            rules = override(desk.rules, {key: {name: False}})
+        else:
+            # The old entry is left out of the base, so that none of its fields survives the replacement.
+            others = {known: entry for known, entry in data[key].items() if known != name}
+            base = rules_from(data | {key: others}) if isinstance(data[key].get(name), dict) else desk.rules
+            rules = override(base, {key: {name: given}})
+        _adopt(desk, rules, self.convert)
 
 
 class SetTable(Command, frozen=True, tag="set_table"):

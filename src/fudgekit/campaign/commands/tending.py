@@ -11,6 +11,7 @@ from fudgekit.campaign import secrets
 from fudgekit.campaign.commands.rolling import Faces
 from fudgekit.campaign.deciding import Command, Desk, Word, Words
 from fudgekit.campaign.records import Ask, Character
+from fudgekit.campaign.rolls import has_hidden
 from fudgekit.campaign.sides import at_table
 from fudgekit.characters import condition, equipment, exerting, stress
 from fudgekit.characters.sheet import Sheet
@@ -108,11 +109,13 @@ class Effort(Command, frozen=True, tag="effort"):
         sheet, minutes = character.sheet, parse_number(self.minutes) if self.minutes else None
         effort = exerting.find_effort(rules, sheet, self.effort, minutes, self.answers)
         actor = at_table(rules, desk.campaign.scene, character, condition.endurance_actor(rules, sheet))
-        dice = desk.typed({actor.name: self.dice}) if self.dice or self.roll else RecordedDice(())
+        # A check's outcome shows on the sheet at once, so where a secret applies, the GM's leave is its release.
+        held = not desk.gm and bool(self.dice or self.roll) and (desk.campaign.scene.veiled or has_hidden(actor))
+        dice = desk.typed({actor.name: self.dice}) if (self.dice or self.roll) and not held else RecordedDice(())
         try:
             made = make_effort(dice, rules, actor, sheet.fatigue, effort, True)
         except LookupError:
-            self._wait(desk, character, f"{effort.name} calls for a roll", False)
+            self._wait(desk, character, f"{effort.name} {'waits for the GM' if held else 'calls for a roll'}", held)
             return
         if made.may_wound and not desk.gm:
             self._wait(desk, character, f"{effort.name} is exhausting while exhausted, and needs the GM's leave", True)
@@ -126,7 +129,7 @@ class Effort(Command, frozen=True, tag="effort"):
             desk.say("That effort may wound, if the GM says so", "secret")
 
     def _wait(self, desk: Desk, character: Character, text: str, for_gm: bool) -> None:
-        waiting = msgspec.json.encode(replace(self, roll=True, dice="")).decode()
+        waiting = msgspec.json.encode(replace(self, roll=True)).decode()
         desk.put(Ask(*desk.new(), character.id, text, waiting, for_gm))
         desk.say_of(character, f"{character.name}: {text}", "private")
 
@@ -205,4 +208,5 @@ class Item(Command, frozen=True, tag="item"):
         verb = {"on": "switches on", "off": "switches off", "equip": "equips", "stow": "stows", "wield": "takes up"}[
             self.action
         ]
-        desk.say_of(character, f"{character.name} {verb} {gear.name}", "secret" if gear.hidden else "open")
+        unknown = self.action in ("on", "off") and all(effect.hidden for effect in gear.effects if effect.switched)
+        desk.say_of(character, f"{character.name} {verb} {gear.name}", "secret" if gear.hidden or unknown else "open")

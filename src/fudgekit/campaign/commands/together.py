@@ -14,7 +14,7 @@ from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
 from fudgekit.characters.lookup import sure_kind
 from fudgekit.characters.rolling import sheet_actor
-from fudgekit.errors import FudgeError
+from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.telling import measure_words, show_breaker, show_draw, show_modifier
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.races import race
@@ -61,11 +61,16 @@ class CloseCall(Command, frozen=True, tag="close_call"):
         waiting = [id for id in call.characters if id in cast and all(reply.character != id for reply in call.replies)]
         # Players first, so that the GM's characters do not move the ids of their rolls.
         for id in sorted(waiting, key=lambda id: not cast[id].player or cast[id].hidden) if not self.skip else ():
-            Roll(id=self.id, character=id, call=call.id).decide(desk)
+            try:
+                Roll(id=self.id, character=id, call=call.id).decide(desk)
+            except IllegalMoveError as error:
+                desk.say_of(cast[id], str(error))  # One who cannot try must not keep the call open.
         call = desk.campaign.calls[call.id]
         replies = [reply for reply in call.replies if reply.character in cast]
         known = {
-            r.character: r.open_value for r in replies if cast[r.character].player and not cast[r.character].hidden
+            r.character: r.open_value
+            for r in replies
+            if r.public and cast[r.character].player and not cast[r.character].hidden
         }
         for reach, values in (("secret", {r.character: r.value for r in replies}), ("told", known)):
             places = (
@@ -107,7 +112,7 @@ class Race(Command, frozen=True, tag="race"):
         rules, runners = desk.rules, self.runners(desk)
         dice = desk.typed({name: self.dice.get(one.id, "") for name, (_, one) in runners.items() if one})
         finishes = race(dice, rules, [actor for actor, _ in runners.values()])
-        dice.finish(spare_tie_break=True)
+        dice.finish(spare_tie_break="situational" in rules.tie_breakers)
         seen = [finish for finish in finishes if not ((one := runners[finish.name][1]) and one.hidden)]
         desk.say(f"A race of {self.trait}:", "open" if seen else "secret")
         for finish in finishes:
