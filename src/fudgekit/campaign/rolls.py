@@ -118,7 +118,7 @@ def settle(desk: Desk, check: Check, roll: Roll, *, amended: bool = False) -> Ch
         for actor, one in ((action.actor, character), (action.opponent, other))
         if actor and (not one or one.player)
     ]
-    secret = check.secret or (campaign.scene.veiled and character is not None) or any(map(has_hidden, players))
+    secret = check.secret or (campaign.scene.veiled and bool(character or other)) or any(map(has_hidden, players))
     foes = any(one and not one.player for one in (character, other))
     truth = _judged(roll, who)
     truth = truth if amended else replace(truth, chance=chance(rules, action))

@@ -5,21 +5,35 @@ from typing import Any
 from msgspec.structs import replace
 
 from fudgekit.campaign.records import Character, Scene
+from fudgekit.characters.equipment import is_weapon
 from fudgekit.characters.rolling import sheet_fighter
-from fudgekit.characters.sheet import Sheet, spelling
+from fudgekit.characters.sheet import Gear, Sheet, spelling
 from fudgekit.errors import FudgeError
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.fighters import ROLES, Fighter, enlist
+from fudgekit.rules.items import ATTACK, DEFENCE, ODF, tag
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier
 
 _FIGHTERS: dict[str, tuple[Any, Fighter]] = {}
 
 
+def _idle(weapon: Gear) -> Gear:
+    """Nobody fights with a weapon that they do not know of, and its skill would show in the roll."""
+    effects = (
+        replace(effect, traits=tuple(name for name in effect.traits if tag(name) not in (ATTACK, DEFENCE, ODF)))
+        for effect in weapon.effects
+    )
+    return replace(weapon, skill="", odf=None, effects=tuple(effects))
+
+
 def sheet_in_play(character: Character) -> Sheet:
     """The GM's characters keep their items to themselves, so what those do to a player is a hidden modifier."""
     sheet = character.sheet
-    if character.player or not any(gear.effects for gear in sheet.gear):
+    if character.player:
+        unknown = [gear for gear in sheet.gear if gear.hidden and is_weapon(gear) and gear.name != character.weapon]
+        return replace(sheet, gear=tuple(_idle(g) if g in unknown else g for g in sheet.gear)) if unknown else sheet
+    if not any(gear.effects for gear in sheet.gear):
         return sheet
     return replace(sheet, gear=tuple(replace(gear, hidden=True) if gear.effects else gear for gear in sheet.gear))
 

@@ -314,11 +314,10 @@ class Store:
         return bool(self._value("SELECT 1 FROM writes WHERE key GLOB 'rules/*' AND seq > ?", since))
 
     def is_undone(self, seq: int) -> bool:
-        """An undo can itself be undone."""
-        undone = False
-        while later := self._value("SELECT max(seq) FROM entries WHERE undoes = ?", seq):
-            seq, undone = later, not undone
-        return undone
+        """An undo can itself be undone, so the newest of all that descend from the entry has the last word."""
+        family = "SELECT ?, 0 UNION SELECT entries.seq, NOT undone FROM entries JOIN family ON undoes = family.seq"
+        query = f"WITH RECURSIVE family (seq, undone) AS ({family}) SELECT undone FROM family ORDER BY seq DESC LIMIT 1"
+        return bool(self._value(query, seq))
 
     def number(self, viewer: str, seq: int) -> int:
         """How many entries, up to this one, the viewer can see. A player's `seq` has no gaps for secrets."""

@@ -31,14 +31,8 @@ def _brief(text: str) -> str:
 
 def _check_clear(store: Store, campaign: Campaign, target: Entry) -> None:
     """A later command that was undone does not count, and nor does its undoing."""
-    cancelled: set[int | None] = set()
     for later in store.later_writers(target):
-        if later.seq in cancelled:
-            continue
-        if later.undoes is not None and later.undoes > target.seq:
-            cancelled.add(later.undoes)
-            continue
-        if later.undoes == target.seq:
+        if (later.undoes or 0) >= target.seq or store.is_undone(later.seq):
             continue
         own = {event.key for event in target.events}
         shared = next(event.key for event in later.events if event.key in own)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from fudgekit.campaign.deciding import ClashError, Command, Desk, ForbiddenError, Text, Word
 from fudgekit.campaign.records import Character
+from fudgekit.campaign.wording import reworded
 from fudgekit.characters.lookup import sure_kind, unlisted_kind
 from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Gear, Quality, Sheet, Skill, spelling
 from fudgekit.errors import FudgeError, LimitError
@@ -170,6 +171,7 @@ class Edit(Command, frozen=True, tag="edit"):
             raise FudgeError("Give it a name of 1 to 200 characters.")
         return tuple(changed)
 
+    @reworded()
     def edited(self, desk: Desk, sheet: Sheet) -> Sheet:
         rules = desk.rules
         if self.part == "sheet":

@@ -14,6 +14,7 @@ from fudgekit.campaign.deciding import Command, Desk, ForbiddenError, Word, Word
 from fudgekit.campaign.records import Character, Check, Visibility
 from fudgekit.campaign.sides import at_table, sheet_in_play
 from fudgekit.campaign.story import Line, Reach
+from fudgekit.campaign.wording import reworded
 from fudgekit.characters import spending
 from fudgekit.characters.equipment import without_secrets
 from fudgekit.characters.lookup import sure_kind
@@ -74,6 +75,7 @@ class Roll(Command, frozen=True, tag="roll"):
                 return other, opposing, character, trait
         return character, trait, other, opposing
 
+    @reworded()
     def read(self, desk: Desk) -> Check:
         """The roll before its dice."""
         rules, campaign = desk.rules, desk.campaign

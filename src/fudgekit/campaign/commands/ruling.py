@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from fudgekit.campaign.deciding import Command, Desk, Text, Word
 from fudgekit.campaign.fitting import fit
 from fudgekit.campaign.state import Campaign, rules_data, rules_from
+from fudgekit.campaign.wording import reworded
 from fudgekit.characters.advancement import changes
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.decoding import all_keys
@@ -63,6 +64,7 @@ class SetRules(Command, frozen=True, tag="set_rules"):
     values: _Values = field(default_factory=dict)
     convert: bool = False
 
+    @reworded()
     def read(self, desk: Desk) -> Ruleset:
         base = (
             parse_rules(self.text)

@@ -12,6 +12,7 @@ from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
 from fudgekit.campaign.rolls import has_hidden
 from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
+from fudgekit.campaign.wording import reworded
 from fudgekit.characters.lookup import sure_kind
 from fudgekit.characters.rolling import sheet_actor
 from fudgekit.errors import FudgeError, IllegalMoveError
@@ -92,6 +93,7 @@ class Race(Command, frozen=True, tag="race"):
     show: Literal["times", "weights"] | None = None
     dice: Annotated[dict[str, Faces], Meta(max_length=100)] = field(default_factory=dict)
 
+    @reworded()
     def runners(self, desk: Desk) -> dict[str, tuple[Actor, records.Character | None]]:
         rules, found = desk.rules, list[tuple[Actor, records.Character | None]]()
         for one in desk.several(self.characters) if self.characters or not self.others else ():
