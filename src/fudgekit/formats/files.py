@@ -91,8 +91,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise FudgeError(f"This is not valid TOML: {printable(str(error))[:200]}. {cure}") from None
 
 
-def write_file(path: FilePath, content: str | bytes, *, replace: bool = True) -> None:
-    """Write the whole file or nothing: a crash or a full disk leaves the old one as it was."""
+def write_file(path: FilePath, content: str | bytes, *, replace: bool = True, private: bool = False) -> None:
+    """Write the whole file or nothing: a crash or a full disk leaves the old one as it was.
+
+    Only its owner can read a `private` one.
+    """
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with naming(os.fspath(path)):
         if not replace and os.path.lexists(path):
@@ -106,11 +109,13 @@ def write_file(path: FilePath, content: str | bytes, *, replace: bool = True) ->
                 return
             if os.path.exists(target) and not os.access(target, os.W_OK):
                 raise FudgeError("The file is read-only. Nothing was changed.")
-            with open(draft, "xb") as file:
+            with open(
+                draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666)
+            ) as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if os.path.exists(target):
+            if os.path.exists(target) and not private:
                 os.chmod(draft, os.stat(target).st_mode)
             os.replace(draft, target)
         except OSError as error:
