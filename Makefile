@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint docs bench
 
 run: .venv/.run
-	$(BIN)/fudge roll Good+ --system edge --mod "+1/3 fine rapier" --difficulty Great
+	$(BIN)/fudge serve example.fudge --from examples $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto

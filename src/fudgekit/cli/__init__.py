@@ -25,6 +25,8 @@ COMMANDS = (
     "effort",
     "fight",
     "balance",
+    "serve",
+    "campaign",
     "rules",
     "completion",
 )

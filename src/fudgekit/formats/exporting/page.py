@@ -1,17 +1,15 @@
 """A sheet as one self-contained HTML page."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from fudgekit.characters import condition
 from fudgekit.characters.equipment import defence, is_weapon, offence, unarmed, without_secrets
 from fudgekit.characters.sheet import Gear, Sheet, entry
-from fudgekit.characters.stress import stress_boxes
+from fudgekit.formats.exporting.tracks import fatigue_rows, stress_rows, wound_rows
 from fudgekit.formats.exporting.wording import gear_remarks, points, qualities, quality_remarks, trait_lines
-from fudgekit.rules.conflict_rules import MOST_BOXES
-from fudgekit.rules.fatigue import rank
 from fudgekit.rules.numbers import ZERO, signed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier, show_amount
@@ -26,17 +24,6 @@ LADDER_REACH = 8
 """How far from 0 the printed ladder goes."""
 
 
-class Track(Struct, frozen=True):
-    """A wound row or a stress track."""
-
-    name: str
-    boxes: int
-    damage: str = ""
-    effect: str = ""
-    marked: tuple[int, ...] = ()
-    """Counted from 1."""
-
-
 class Factor(Struct, frozen=True):
     """An ODF or a DDF, with its working."""
 
@@ -45,33 +32,6 @@ class Factor(Struct, frozen=True):
     kind: str
     total: str
     parts: list[str]
-
-
-def _wound_rows(rules: Ruleset, sheet: Sheet) -> list[Track]:
-    wounds = rules.wounds
-    boxes, marks = condition.track_of(rules, sheet).boxes, condition.marks_of(rules, sheet)
-    tracks = []
-    for row, name in enumerate(wounds.rows if wounds.enabled else ()):
-        low = wounds.damage[row]
-        high = wounds.damage[row + 1] - 1 if row + 1 < len(wounds.rows) else None
-        damage = f"{low}+" if high is None else str(low) if high == low else f"{low}–{high}"
-        if row >= len(wounds.penalties):
-            effect = "out of the fight"
-        else:
-            effect = f"{wounds.penalties[row]:+} to rolls" if wounds.penalties[row] else "no penalty"
-        tracks.append(Track(name, boxes[row], damage, effect, tuple(range(1, marks[row] + 1))))
-    return tracks
-
-
-def _fatigue_rows(rules: Ruleset, sheet: Sheet) -> list[Track]:
-    if not (rules.fatigue.enabled or sheet.fatigue.units):
-        return []
-    size = min(rank(rules, condition.endurance_of(rules, sheet)), MOST_BOXES)
-    stages = (("Tired", rules.fatigue.tired), ("Exhausted", rules.fatigue.exhausted))
-    return [
-        Track(name, size, "", f"{penalty:+} when full", tuple(range(1, sheet.fatigue.units - stage * size + 1)))
-        for stage, (name, penalty) in enumerate(stages)
-    ]
 
 
 def _factors(rules: Ruleset, sheet: Sheet) -> list[Factor]:
@@ -125,12 +85,16 @@ def as_page(rules: Ruleset, sheet: Sheet) -> str:
         },
         factors=factors,
         gear=[(gear.name, gear_remarks(rules, gear)) for gear in sheet.gear if not (factors and is_weapon(gear))],
-        wounds=_wound_rows(rules, sheet),
-        fatigue=_fatigue_rows(rules, sheet),
-        stress=[
-            Track(name, boxes, marked=entry(sheet.stress, name) or ())
-            for name, boxes in stress_boxes(rules, sheet).items()
-        ],
+        wounds=wound_rows(rules, sheet),
+        fatigue=fatigue_rows(rules, sheet),
+        stress=stress_rows(rules, sheet),
         consequences=[(name, shifts, entry(sheet.consequences, name) or "") for name, shifts in consequences.items()],
     )
     return printable(page.replace("\r\n", "\n"))
+
+
+def as_pages(rules: Ruleset, sheets: Sequence[Sheet]) -> str:
+    """One document that prints a sheet to a page."""
+    first, *rest = (as_page(rules, sheet) for sheet in sheets)
+    more = "".join(page.partition("<body>")[2].partition("</body>")[0] for page in rest)
+    return first.replace("</body>", f"{more}</body>")

@@ -1,0 +1,45 @@
+"""Commands, the log and the state as JSON. The pages send their commands through the same route."""
+
+import msgspec
+from msgspec import UNSET
+from starlette.requests import Request
+from starlette.responses import Response
+
+from fudgekit.campaign.commands import parse_command, parse_seq
+from fudgekit.campaign.state import rules_data
+from fudgekit.campaign.story import GM
+from fudgekit.web.guard import as_json, read_json
+from fudgekit.web.room import room_of
+
+
+async def commands(request: Request) -> Response:
+    room = room_of(request)
+    viewer = room.admit(request)
+    command = parse_command(await read_json(request))
+    if room.table.viewer(room.token(request)) != viewer:
+        room.admit(request)  # The seat ended while its body was on the way.
+    entry = room.submit(viewer, command)
+    answer = room.table.as_seen(viewer, entry)
+    made: dict[str, list[str]] = {}
+    for event in entry.events if viewer == GM or entry.type.endswith("_character") else ():
+        kind, id, name = event.key.split("/")
+        if event.before is UNSET and event.after is not UNSET and name in ("", "id"):
+            made.setdefault(kind, []).append(id)
+    return as_json(answer | {"made": made})
+
+
+async def log(request: Request) -> Response:
+    room = room_of(request)
+    viewer = room.admit(request)
+    return as_json({"entries": room.table.log(viewer, parse_seq(request.query_params.get("after", 0)))})
+
+
+async def state(request: Request) -> Response:
+    room = room_of(request)
+    viewer, now = room.admit(request), room.moment
+    if viewer == GM:
+        fields = msgspec.structs.asdict(now.campaign) | {"fight": now.standing}
+    else:
+        fields = msgspec.structs.asdict(now.view(viewer))
+        fields |= msgspec.structs.asdict(fields.pop("open"))
+    return as_json(fields | {"rules": rules_data(now.open.rules)})

@@ -1,0 +1,78 @@
+"""The routes, and how a refusal becomes an answer."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+
+from fudgekit.campaign.deciding import ClashError, ForbiddenError
+from fudgekit.campaign.store import StorageError
+from fudgekit.campaign.table import Table
+from fudgekit.errors import FudgeError
+from fudgekit.web import api, downloads, live, openapi, pages, previews
+from fudgekit.web.address import Address
+from fudgekit.web.guard import Guard, as_json
+from fudgekit.web.room import Room
+
+_STATUS = {ForbiddenError: 403, ClashError: 409, StorageError: 507}
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    status, text, headers = _STATUS.get(type(error), 400), str(error), None  # type: ignore[arg-type]
+    if isinstance(error, HTTPException):
+        status, text, headers = error.status_code, error.detail, error.headers
+    if request.method == "GET" and "text/html" in request.headers.get("accept", "") and "/api/" not in request.url.path:
+        return pages.render("notice.html", status, text="There is no such page." if text == "Not Found" else text)
+    return as_json({"error": text}, status, headers)
+
+
+def _seated(base: str) -> list[BaseRoute]:
+    return [
+        Route(base, pages.page),
+        WebSocketRoute(f"{base}/live", live.live),
+        Route(f"{base}/do", api.commands, methods=["POST"]),
+        Route(f"{base}/preview/{{name}}", previews.preview, methods=["POST"]),
+        Route(f"{base}/read", previews.read_upload, methods=["POST"]),
+        Route(f"{base}/sheet/{{character}}", pages.page),
+        Route(f"{base}/print/{{character}}", downloads.printed),
+        Route(f"{base}/export/{{character}}.{{kind}}", downloads.exported),
+        Route(f"{base}/{{page}}", pages.page),
+    ]
+
+
+def make_app(table: Table, address: Address) -> Starlette:
+    room = Room(table, address)
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        yield
+        await room.close()
+
+    routes = [
+        Route("/api/commands", api.commands, methods=["POST"]),
+        Route("/api/log", api.log),
+        Route("/api/state", api.state),
+        Route("/openapi.json", openapi.openapi),
+        Route("/", pages.home),
+        Route("/join/{token}", pages.join),
+        Route("/gm/balance", previews.balance, methods=["POST"]),
+        Route("/gm/download/{what}", downloads.download),
+        *_seated("/gm"),
+        *_seated("/play"),
+        Mount("/static", StaticFiles(directory=Path(__file__).with_name("static"))),
+    ]
+    app = Starlette(
+        routes=routes,
+        middleware=[Middleware(Guard, address)],
+        exception_handlers={FudgeError: _refuse, HTTPException: _refuse},
+        lifespan=lifespan,
+    )
+    app.state.room = room
+    return app

@@ -1,0 +1,69 @@
+"""What can be taken away from the table: sheets to print or keep, the rules, and a backup."""
+
+import re
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from fudgekit.campaign.story import GM
+from fudgekit.characters.sheet import Sheet
+from fudgekit.formats.exporting import export_sheet
+from fudgekit.formats.exporting.page import as_pages
+from fudgekit.formats.rules_writer import write_rules
+from fudgekit.formats.sheet_writer import write_sheet
+from fudgekit.web.guard import POLICY
+from fudgekit.web.room import room_of
+
+PARTY = "party"
+_EXPORTS = {"json": "json", "md": "markdown"}
+
+
+def _sheets(request: Request) -> list[Sheet]:
+    room, wanted = room_of(request), request.path_params["character"]
+    viewer = room.admit(request)
+    known = room.table.campaign.characters.values() if viewer == GM else room.moment.view(viewer).mine
+    found = [one.sheet for one in known if wanted == one.id or (wanted == PARTY and one.player and not one.sheet.thing)]
+    if not found:
+        raise HTTPException(404, "There is no such sheet at the table.")
+    return found
+
+
+def _attachment(content: str | bytes, name: str, suffix: str) -> Response:
+    stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "fudge"
+    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(stem)}.{suffix}"}
+    return Response(content, headers=headers, media_type="application/octet-stream")
+
+
+async def printed(request: Request) -> Response:
+    """The printed sheet carries its own styles, which the policy allows by their hash."""
+    page = as_pages(room_of(request).table.campaign.rules, _sheets(request))
+    styles = page.partition("<style>")[2].partition("</style>")[0]
+    policy = f"{POLICY}; style-src 'sha256-{b64encode(sha256(styles.encode()).digest()).decode()}'"
+    return HTMLResponse(page, headers={"content-security-policy": policy})
+
+
+async def exported(request: Request) -> Response:
+    sheet, kind, rules = _sheets(request)[0], request.path_params["kind"], room_of(request).table.campaign.rules
+    if kind != "toml" and kind not in _EXPORTS:
+        raise HTTPException(404)
+    return _attachment(
+        write_sheet(rules, sheet) if kind == "toml" else export_sheet(rules, sheet, _EXPORTS[kind]), sheet.name, kind
+    )
+
+
+async def download(request: Request) -> Response:
+    room, what = room_of(request), request.path_params["what"]
+    room.admit(request)
+    if what == "rules":
+        return _attachment(write_rules(room.table.campaign.rules), "fudge", "toml")
+    if what != "backup":
+        raise HTTPException(404)
+    with TemporaryDirectory() as folder:
+        room.table.store.backup(copy := Path(folder, "copy.fudge"))
+        return _attachment(copy.read_bytes(), f"{room.table.store.path.stem}-{room.table.clock()[:10]}", "fudge")

@@ -1,0 +1,109 @@
+"""Drawing templates, and remembering each region's HTML for as long as what it shows is unchanged."""
+
+from collections.abc import Hashable
+from fractions import Fraction
+from functools import cache, lru_cache
+from hashlib import blake2s
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from fudgekit.campaign import rolls, secrets, sides
+from fudgekit.campaign.battles import Standing
+from fudgekit.campaign.commands.editing import field_text
+from fudgekit.campaign.commands.together import ranked
+from fudgekit.characters import checking, condition, equipment, exerting, party, spending, stress
+from fudgekit.characters.links import played
+from fudgekit.formats import fight_telling, sheet_telling, telling
+from fudgekit.formats.exporting import tracks, wording
+from fudgekit.formats.rules_file import PRESETS
+from fudgekit.rules import efforts, races, scale, traits, wounds
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import counted, listed
+from fudgekit.web import pads, reference, rules_form
+
+MOST_REMEMBERED = 3000
+MOST_STEPS_LISTED = 6
+"""A finer system's levels are typed, since a list of them would be too long to use."""
+
+
+def uid(*parts: object) -> str:
+    """An element's id, from names that may hold anything."""
+    return "f" + blake2s(repr(parts).encode(), digest_size=5).hexdigest()
+
+
+@lru_cache(maxsize=64)
+def levels(rules: Ruleset, lowest: int, highest: int, whole: bool = False) -> tuple[str, ...]:
+    """What a list of levels offers, from the top down."""
+    steps = rules.system.notation.steps
+    steps = 1 if whole or steps > MOST_STEPS_LISTED else steps
+    lowest, highest = max(lowest, -20), min(highest, 20)
+    return tuple(traits.show_trait(rules, Fraction(n, steps)) for n in range(highest * steps, lowest * steps - 1, -1))
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def acting(rules: Ruleset, fight: Standing | None) -> set[str]:
+    """Whose turn it is. In story order it is nobody's."""
+    if fight is None or rules.combat.order == "story":
+        return set()
+    return {id for group in fight.next for id in (group[:1] if rules.combat.order == "alternating" else group)}
+
+
+def qr_code(link: str) -> Markup:
+    import segno
+
+    return Markup(segno.make(link, error="m").svg_inline(border=4, omitsize=True, light="#fff", svgclass=None))
+
+
+@cache
+def environment() -> Environment:
+    made = Environment(
+        loader=PackageLoader(__package__, "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        extensions=["jinja2.ext.do"],
+    )
+    functions = (
+        uid, levels, qr_code, field_text, ranked, played, counted, listed, traits.show_trait, traits.show_amount,
+        traits.show_result, telling.percent, wounds.row_names, checking.check, efforts.effort_classes, min, max,
+        races.race_method, acting,
+    )  # fmt: skip
+    modules = (
+        condition, equipment, exerting, fight_telling, pads, party, reference, rules_form, scale, secrets, sheet_telling,
+        rolls, sides, spending, stress, telling, tracks, wording,
+    )  # fmt: skip
+    made.globals |= {one.__name__.rpartition(".")[2]: one for one in (*functions, *modules)}
+    made.globals |= {"PRESETS": PRESETS, "MOST_STEPS_LISTED": MOST_STEPS_LISTED}
+    made.filters |= {
+        "combine": lambda table, other=(), **more: table | dict(other) | more,
+        "upper_first": upper_first,
+        "spaced": lambda key: upper_first(key.replace("_", " ").replace("-", " ")),
+    }
+    return made
+
+
+def draw(macro: str, *arguments: Any) -> Markup:
+    """`macro` is `template.name`."""
+    template, name = macro.split(".")
+    return Markup(getattr(environment().get_template(f"{template}.html").module, name)(*arguments))
+
+
+class Drawings:
+    def __init__(self) -> None:
+        self._kept: dict[Hashable, tuple[tuple[Any, ...], Markup]] = {}
+
+    def __call__(self, owner: Hashable, macro: str, *arguments: Any) -> Markup:
+        """`owner` only tells apart uses of one macro. HTML is reused on equal arguments, so it cannot leak."""
+        kept = self._kept.pop((owner, macro), None)
+        html = kept[1] if kept and kept[0] == arguments else draw(macro, *arguments)
+        if len(self._kept) >= MOST_REMEMBERED:
+            del self._kept[next(iter(self._kept))]
+        self._kept[owner, macro] = arguments, html
+        return html

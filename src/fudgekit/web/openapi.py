@@ -1,0 +1,107 @@
+"""The OpenAPI description, made from the commands' own types."""
+
+from functools import cache
+from typing import Any
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import Response
+
+from fudgekit import __version__
+from fudgekit.campaign.commands import COMMANDS
+from fudgekit.campaign.story import Shown
+from fudgekit.web.guard import as_json
+
+_REF = "#/components/schemas/{name}"
+_TEXT, _WHOLE = {"type": "string"}, {"type": "integer"}
+_ERRORS = {
+    400: "Bad input, or a move that the rules refuse. Nothing was changed.",
+    401: "No valid token.",
+    403: "Not this seat's to do, or sent from another site.",
+    409: "Somebody else changed the same thing first.",
+    413: "The body is too large.",
+    429: "Too many requests.",
+    507: "The file cannot be written: the disk is full, or it is locked. Nothing was changed.",
+}
+_PAGES = {
+    "/": ("get", "Goes to this browser's table."),
+    "/join/{token}": ("get", "A seat's link, or the GM's. Sets the cookie that the pages use."),
+    "/{role}": ("get", "The table. `role` is gm or play."),
+    "/{role}/{page}": ("get", "Another page: cast, seats, rules, new, reference or log."),
+    "/{role}/sheet/{character}": ("get", "A character's sheet."),
+    "/{role}/print/{character}": ("get", "A sheet to print. The GM may give `party`."),
+    "/{role}/export/{character}.{kind}": ("get", "A sheet as toml, json or md."),
+    "/{role}/live": ("get", "The WebSocket over which a page is kept up to date."),
+    "/{role}/do": ("post", "As /api/commands, with the cookie."),
+    "/{role}/preview/{name}": ("post", "What a form would do, as HTML."),
+    "/{role}/read": ("post", "An uploaded file's text."),
+    "/gm/balance": ("post", "Starts or stops balancing the fight."),
+    "/gm/download/{what}": ("get", "The campaign's `backup`, or its `rules`."),
+    "/static/{file}": ("get", "The pages' script, styles and icon."),
+}
+
+
+def _ref(name: str) -> dict[str, str]:
+    return {"$ref": _REF.format(name=name)}
+
+
+def _object(required: list[str], **properties: object) -> dict[str, object]:
+    return {"type": "object", "required": required, "properties": properties}
+
+
+def _json(description: str, schema: object) -> dict[str, object]:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _operation(name: str, summary: str, answer: object, errors: tuple[int, ...], **more: object) -> dict[str, object]:
+    responses = {"200": _json(summary, answer)} | {str(code): _json(_ERRORS[code], _ref("Error")) for code in errors}
+    return {"operationId": name, "summary": summary, "security": [{"token": []}], "responses": responses, **more}
+
+
+def _page(path: str, method: str, summary: str) -> dict[str, object]:
+    names = [part.partition("}")[0] for part in path.split("{")[1:]]
+    parameters = [{"name": name, "in": "path", "required": True, "schema": _TEXT} for name in names]
+    responses = {"default": {"description": "For the table's own pages, and free to change."}}
+    return {method: {"tags": ["pages"], "summary": summary, "parameters": parameters, "responses": responses}}
+
+
+@cache
+def description() -> dict[str, Any]:
+    (*commands, shown), schemas = msgspec.json.schema_components([*COMMANDS.values(), Shown], ref_template=_REF)
+    for command in COMMANDS.values():
+        schemas[command.__name__]["additionalProperties"] = False
+    schemas["Error"] = _object(["error"], error=_TEXT)
+    schemas["Entry"] = _object(
+        ["seq", "id", "type", "at", "by", "text", "lines", "rolls"],
+        **dict.fromkeys(("seq", "level", "degree", "undoes"), _WHOLE),
+        **dict.fromkeys(("id", "type", "at", "by", "text", "value", "name", "outcome"), _TEXT),
+        lines={"type": "array", "items": _TEXT},
+        rolls={"type": "array", "items": shown},
+        made={"type": "object", "additionalProperties": {"type": "array", "items": _TEXT}},
+    )
+    mapping = {tag: one["$ref"] for tag, one in zip(COMMANDS, commands, strict=True)}
+    schemas["Command"] = {"oneOf": commands, "discriminator": {"propertyName": "type", "mapping": mapping}}
+    body = {"required": True, **_json("The same id again gives the same answer, and does nothing.", _ref("Command"))}
+    after = {"name": "after", "in": "query", "schema": _WHOLE | {"minimum": 0, "maximum": 10**15 - 1, "default": 0}}
+    entries = _object(["entries"], entries={"type": "array", "items": _ref("Entry")})
+    reading = (400, 401, 403, 429)
+    paths: dict[str, object] = {
+        "/api/commands": {
+            "post": _operation("command", "The command is on disk.", _ref("Entry"), tuple(_ERRORS), requestBody=body)
+        },
+        "/api/log": {
+            "get": _operation("log", "A page of the log, oldest first.", entries, reading, parameters=[after])
+        },
+        "/api/state": {"get": _operation("state", "What the caller may see now.", {"type": "object"}, reading)},
+        "/openapi.json": {"get": {"summary": "This.", "responses": {"200": _json("This.", {"type": "object"})}}},
+    }
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "fudgekit table", "version": __version__},
+        "paths": paths | {path: _page(path, *about) for path, about in _PAGES.items()},
+        "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    }
+
+
+async def openapi(request: Request) -> Response:
+    return as_json(description())

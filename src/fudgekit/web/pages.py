@@ -1,0 +1,86 @@
+"""Joining, and the pages themselves."""
+
+from typing import Any
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from fudgekit.campaign.commands import parse_seq
+from fudgekit.campaign.story import GM
+from fudgekit.web.drawing import environment
+from fudgekit.web.feed import Feed, log_html
+from fudgekit.web.guard import STRANGER
+from fudgekit.web.room import Room, room_of
+from fudgekit.web.screens import Screen, pages_of, regions
+
+COOKIE_LIFE = 400 * 24 * 3600
+"""The longest that browsers allow."""
+LOG_PAGE = 100
+
+
+def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(environment().get_template(template).render(**values), status)
+
+
+def _base(viewer: str) -> str:
+    return "/gm" if viewer == GM else "/play"
+
+
+async def home(request: Request) -> Response:
+    room = room_of(request)
+    for gm in (True, False):
+        if viewer := room.table.viewer(request.cookies.get(room.cookie(gm), "")):
+            return RedirectResponse(_base(viewer), 303)
+    return render(
+        "notice.html", text="This is a fudgekit table. To sit down, open the link or scan the code from your GM."
+    )
+
+
+async def join(request: Request) -> Response:
+    room, token = room_of(request), request.path_params["token"]
+    viewer = room.table.viewer(token)
+    room.rates.take(viewer or STRANGER)
+    if viewer is None:
+        raise HTTPException(401, "That link is not a seat here, or it has been replaced. Ask the GM for a new one.")
+    response = RedirectResponse(_base(viewer), 303)
+    # Lax, since a link that is opened from a chat or a camera comes from another site.
+    public, host = room.address.public, request.headers["host"].lower()
+    secure = public == f"https://{host}" or (public.startswith("https:") and "x-forwarded-for" in request.headers)
+    response.set_cookie(room.cookie(viewer == GM), token, COOKIE_LIFE, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+def _history(room: Room, viewer: str, asked: str | None) -> dict[str, Any]:
+    """A page of the whole log, up to one of the viewer's own numbers."""
+    table = room.table
+    last = table.store.number(viewer, table.seq)
+    until = min(parse_seq(asked), last) if asked else last
+    after = max(until - LOG_PAGE, 0)
+    entries = table.entries_after(viewer, after, until - after)
+    return {
+        "entries": log_html(room, viewer, entries),
+        "older": after,
+        "newer": until + LOG_PAGE if until < last else 0,
+    }
+
+
+async def page(request: Request) -> Response:
+    room, given = room_of(request), request.path_params
+    viewer = room.admit(request)
+    name = "sheet" if "character" in given else given.get("page", "table")
+    if name not in pages_of(viewer):
+        raise HTTPException(404)
+    screen = Screen(viewer, name, given.get("character", request.query_params.get("as", ""))[:40])
+    feed = Feed(room, viewer)
+    log = feed.whole()
+    return render(
+        "page.html",
+        screen=screen,
+        seat=f"{room.name} {viewer}",
+        base=_base(viewer),
+        title=room.moment.open.scene.title,
+        log=log,
+        regions=regions(room, screen, feed.latest),
+        history=_history(room, viewer, request.query_params.get("until")) if name == "log" else None,
+    )

@@ -1,0 +1,169 @@
+"""What a form would do, shown while it is filled in. A player's is worked out only from what they can see."""
+
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from fudgekit.api import tables
+from fudgekit.api.fight_odds import parse_chance
+from fudgekit.campaign.commands import (
+    COMMANDS,
+    casting,
+    editing,
+    growing,
+    parse_command,
+    rolling,
+    ruling,
+    tending,
+    together,
+)
+from fudgekit.campaign.deciding import Desk, ForbiddenError
+from fudgekit.campaign.fitting import fit
+from fudgekit.campaign.sides import make_fighter
+from fudgekit.campaign.story import GM
+from fudgekit.campaign.wording import table_words
+from fudgekit.chances.actions import Odds
+from fudgekit.chances.races import race_odds
+from fudgekit.characters.advancement import changes
+from fudgekit.characters.exerting import find_effort
+from fudgekit.errors import FudgeError
+from fudgekit.formats.fighter_line import read_foe
+from fudgekit.formats.files import LARGEST_FILE, decode_text
+from fudgekit.rules.efforts import shifted
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import is_trait
+from fudgekit.text import choose
+from fudgekit.web import jobs, pads
+from fudgekit.web.drawing import draw
+from fudgekit.web.guard import as_json, read_body, read_json
+from fudgekit.web.room import room_of
+
+MOST_CASES = 50_000
+
+
+def _pad(desk: Desk, roll: rolling.Roll) -> Markup:
+    return draw("card.buttons", pads.pad(desk.campaign, desk.author, roll))
+
+
+def _roll(desk: Desk, roll: rolling.Roll) -> Markup:
+    action = roll.read(desk).action
+    return draw("previews.odds", desk.rules, action, Odds(desk.rules, action, most=MOST_CASES))
+
+
+def _edit(desk: Desk, edit: editing.Edit) -> Markup:
+    return draw("previews.points", desk.rules, edit.edited(desk, desk.mine(edit.character).sheet))
+
+
+def _advance(desk: Desk, advance: growing.Advance) -> Markup:
+    before, after = desk.mine(advance.character).sheet, advance.advanced(desk)
+    return draw("previews.advance", desk.rules, after, changes(desk.rules, before, after))
+
+
+def _import(desk: Desk, command: casting.ImportCharacter) -> Markup:
+    return draw("previews.imported", desk.rules, command.read(desk))
+
+
+def _foes(desk: Desk, command: casting.AddFoes) -> Markup:
+    foe = read_foe(desk.rules, command.line, files=False)
+    fighter = make_fighter(desk.rules, desk.campaign.scene, casting.as_character(foe, True))
+    return draw("previews.foes", desk.rules, foe, fighter)
+
+
+def _race(desk: Desk, race: together.Race) -> Markup:
+    return draw("previews.race", race_odds(desk.rules, [actor for actor, _ in race.runners(desk).values()]))
+
+
+def _rules(desk: Desk, command: ruling.SetRules) -> Markup:
+    rules = command.read(desk)
+    return draw(
+        "previews.rules", jobs.contest_words(rules), ruling.conversions(desk.campaign, fit(desk.campaign, rules))
+    )
+
+
+def _power(desk: Desk, command: tending.Effort) -> Markup:
+    effort = find_effort(desk.rules, desk.mine(command.character).sheet, command.effort, None, command.answers)
+    return draw("previews.power", shifted(desk.rules, effort.activity.effort, effort.shift))
+
+
+_PREVIEWS: dict[str, tuple[str, Callable[[Desk, Any], Markup]]] = {
+    "pad": ("roll", _pad),
+    "roll": ("roll", _roll),
+    "edit": ("edit", _edit),
+    "advance": ("advance", _advance),
+    "import": ("import_character", _import),
+    "foes": ("add_foes", _foes),
+    "race": ("race", _race),
+    "rules": ("set_rules", _rules),
+    "power": ("effort", _power),
+}
+
+
+def _scale(rules: Ruleset, data: dict[str, Any]) -> Markup:
+    """A rating's feats, or the rating that a feat takes."""
+    asked = str(data.get("rating", ""))
+    rating = asked if is_trait(rules, asked) else tables.rating_for(asked, rules=rules)
+    return draw("previews.feats", rules, tables.scale(rating, scale=str(data.get("scale", 0)), rules=rules))
+
+
+async def _form(request: Request) -> dict[str, Any]:
+    data = await read_json(request)
+    if not isinstance(data, dict):
+        raise FudgeError("Send the form as a JSON object.")
+    return data
+
+
+async def preview(request: Request) -> Response:
+    room, name = room_of(request), request.path_params["name"]
+    room.admit(request)
+    data, viewer = await _form(request), room.admit(request)
+    campaign = room.table.campaign if viewer == GM else pads.as_campaign(room.moment.view(viewer))
+    if name != "scale" and name not in _PREVIEWS:
+        raise HTTPException(404)
+
+    def work() -> Markup:
+        if name == "scale":
+            return _scale(campaign.rules, data)
+        kind, show = _PREVIEWS[name]
+        if viewer != GM and not COMMANDS[kind].players:
+            raise ForbiddenError("Only the GM can do that.")
+        command = parse_command(data | {"id": "preview", "type": kind})
+        return show(pads.trial(campaign, viewer, command), command)
+
+    try:
+        return as_json({"html": str(await run_in_threadpool(work))})
+    except FudgeError as error:
+        return as_json({"problem": table_words(str(error))})  # A form that is half filled in is no failure.
+
+
+async def read_upload(request: Request) -> Response:
+    """A file's text, in whatever encoding it was saved."""
+    room_of(request).admit(request)
+    return as_json({"text": decode_text(await read_body(request, LARGEST_FILE))})
+
+
+async def balance(request: Request) -> Response:
+    """Start balancing the fight, or with no `vary`, stop. The answer is pushed."""
+    room = room_of(request)
+    room.admit(request)
+    data, now, job = await _form(request), room.moment, None
+    if "vary" in data:
+        if now.fight is None:
+            raise FudgeError("There is no fight to balance. It needs somebody standing on each side.")
+        vary = choose(str(data["vary"]), ("skill", "count", "worth"), "thing to vary")
+        wanted = parse_chance(f"{str(data.get('win', 75)).removesuffix('%')}%")
+        job = (
+            jobs.balance,
+            now.campaign.rules,
+            now.fight,
+            {id: one.name for id, one in now.cast.items()},
+            wanted,
+            vary,
+        )
+    room.balancing.want(job)
+    room.wake_gm()
+    return as_json({})

@@ -1,0 +1,127 @@
+"""One served campaign: its table, who is watching, and what is worked out once for all of them."""
+
+import asyncio
+from collections import deque
+from functools import cached_property
+
+from msgspec.structs import replace
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+
+from fudgekit.campaign import battles, secrets
+from fudgekit.campaign.deciding import Command
+from fudgekit.campaign.state import Campaign
+from fudgekit.campaign.story import GM, Entry
+from fudgekit.campaign.table import Table
+from fudgekit.rules.combat import Fight
+from fudgekit.web.address import Address
+from fudgekit.web.drawing import Drawings
+from fudgekit.web.guard import STRANGER, Rates
+from fudgekit.web.worker import Worker
+
+IDLE = 2.0
+"""Seconds without a command, after which the file is made whole on its own."""
+
+
+class Moment:
+    """The campaign between two commands."""
+
+    def __init__(self, campaign: Campaign, before: "Moment | None" = None) -> None:
+        self.campaign = campaign
+        old = before.campaign.characters if before and before.campaign.rules is campaign.rules else {}
+        self.cast: dict[str, secrets.Glimpse] = {
+            id: before.cast[id] if before and old.get(id) is one else secrets.glimpse(campaign.rules, one)
+            for id, one in campaign.characters.items()
+        }
+
+    @cached_property
+    def open(self) -> secrets.Open:
+        return secrets.open_view(self.campaign, self.cast)
+
+    @cached_property
+    def settled(self) -> Campaign:
+        """Without what is in the air, so that a mere roll redraws nothing that is made from this."""
+        return replace(self.campaign, checks={}, bouts={}, calls={}, asks={})
+
+    @cached_property
+    def standing(self) -> battles.Standing | None:
+        return battles.standing(self.campaign)
+
+    @cached_property
+    def fight(self) -> Fight | None:
+        return battles.as_fight(self.campaign)
+
+    def view(self, seat: str) -> secrets.View:
+        return secrets.view(self.campaign, seat, self.open)
+
+
+class Room:
+    def __init__(self, table: Table, address: Address) -> None:
+        self.table, self.address = table, address
+        self.draw, self.rates = Drawings(), Rates()
+        self.recent = deque[Entry](maxlen=100)
+        self.watchers: dict[asyncio.Event, str] = {}
+        """Each open screen's alarm, with its viewer."""
+        self.outlook, self.balancing, self.choices = (Worker(self.wake_gm) for _ in range(3))
+        self.name = table.store.meta("name")
+        self._moment = Moment(table.campaign)
+        self._idle: asyncio.TimerHandle | None = None
+
+    @property
+    def moment(self) -> Moment:
+        if self._moment.campaign is not self.table.campaign:
+            self._moment = Moment(self.table.campaign, self._moment)
+        return self._moment
+
+    def cookie(self, gm: bool) -> str:
+        """Cookies ignore the port, so each campaign has its own. The GM's is apart, so that trying a seat keeps it."""
+        return f"fudge-{self.name}-{'gm' if gm else 'seat'}"
+
+    def token(self, connection: HTTPConnection) -> str:
+        """A bearer token under /api, and elsewhere the cookie."""
+        path = connection.scope["path"]
+        if not path.startswith("/api/"):
+            return connection.cookies.get(self.cookie(path.startswith("/gm")), "")
+        scheme, _, token = connection.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+    def admit(self, connection: HTTPConnection) -> str:
+        """The viewer: `gm`, or a seat's id."""
+        viewer, path = self.table.viewer(self.token(connection)), connection.scope["path"]
+        self.rates.take(viewer or STRANGER)
+        if path.startswith("/api/") and viewer is None:
+            raise HTTPException(
+                401, "Send a valid token as: Authorization: Bearer TOKEN", {"www-authenticate": "Bearer"}
+            )
+        if viewer is None or (not path.startswith("/api/") and (viewer == GM) != path.startswith("/gm")):
+            cure = "Open the link that fudge serve printed." if path.startswith("/gm") else "Ask the GM for your link."
+            raise HTTPException(401, f"You have no seat here, or its link has been replaced. {cure}")
+        return viewer
+
+    def submit(self, author: str, command: Command) -> Entry:
+        """It runs on the event loop without a pause, so commands never overlap."""
+        entry, new = self.table.submit(author, command)
+        if new:
+            self.recent.append(entry)
+            for alarm in self.watchers:
+                alarm.set()
+            if self._idle:
+                self._idle.cancel()
+            self._idle = asyncio.get_running_loop().call_later(IDLE, self.table.store.checkpoint)
+        return entry
+
+    def wake_gm(self) -> None:
+        for alarm, viewer in self.watchers.items():
+            if viewer == GM:
+                alarm.set()
+
+    async def close(self) -> None:
+        if self._idle:
+            self._idle.cancel()
+        for worker in (self.outlook, self.balancing, self.choices):
+            await worker.close()
+
+
+def room_of(connection: HTTPConnection) -> Room:
+    room: Room = connection.app.state.room
+    return room

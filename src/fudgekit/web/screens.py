@@ -1,0 +1,192 @@
+"""Which regions each screen has, and what each is drawn from. A player's are drawn only from their `View`."""
+
+from collections.abc import Callable
+
+from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
+
+from fudgekit.campaign import rolls, secrets
+from fudgekit.campaign.records import Bout, Character, Check
+from fudgekit.campaign.state import Campaign
+from fudgekit.campaign.story import EVERYONE, GM, Card
+from fudgekit.rules.ruleset import Ruleset
+from fudgekit.web import jobs
+from fudgekit.web.drawing import acting
+from fudgekit.web.pads import as_campaign
+from fudgekit.web.room import Room
+
+Regions = dict[str, Markup]
+
+
+class Screen(Struct, frozen=True):
+    viewer: str
+    page: str
+    character: str = ""
+    """The sheet that is open, or on the GM's table, the character acted for."""
+
+
+def _gm_table(room: Room, id: str) -> Regions:
+    now, draw = room.moment, room.draw
+    campaign, fight = now.campaign, now.fight
+    rules, names = campaign.rules, _names(now.cast)
+    odds = room.outlook.want((jobs.outlook, rules, fight) if fight else None)
+    if room.balancing.job and room.balancing.job[1:3] != (rules, fight):
+        room.balancing.want(None)  # It was asked of a fight that has moved on.
+    known = odds or (room.outlook.last if fight else None)
+    down = known["down"] if isinstance(known, dict) else {}
+    turns = acting(rules, now.standing)
+    members = now.standing.members if now.standing else ()
+    rows = {
+        id: draw(id, "fight.row", rules, campaign.scene, one, now.cast[id], id in turns, down.get(id))
+        for id, one in campaign.characters.items()
+        if not one.template
+    }
+    party = {id for id, one in now.cast.items() if one.player}
+    untold = (check for check in campaign.checks.values() if not check.told)
+    waiting = tuple(check for check in untold if check.visibility != "gm" or check.character in party)
+    return {
+        "waiting": draw(GM, "prompts.gm", rules, names, campaign.asks, waiting, campaign.calls),
+        "acting": draw(id, "card.acting", now.settled, id, names) if id in rows else Markup(),
+        "exchanges": draw(GM, "fight.exchanges", now.settled, now.standing, campaign.bouts),
+        "rows": draw(GM, "fight.rows", rows, members, {id: one.side for id, one in now.cast.items()}),
+        "odds": draw(GM, "fight.odds", known, odds is None, bool(members)) if fight else Markup(),
+        "balance": draw(GM, "fight.balance", bool(room.balancing.job), room.balancing.answer) if fight else Markup(),
+        "fighting": draw(GM, "fight.controls", rules, names, members),
+        "scene": draw(GM, "scene.gm", rules, campaign.scene),
+        "tools": draw(GM, "tools.all", rules, names, _traits(room)),
+    }
+
+
+def _names(cast: dict[str, secrets.Glimpse]) -> dict[str, tuple[str, bool]]:
+    """Each name, and whether it is a player's character. Wounds are left out, so that forms are not redrawn for them."""
+    return {id: (one.name, one.player) for id, one in cast.items()}
+
+
+def _traits(room: Room) -> list[str]:
+    party = (one for one in room.table.campaign.characters.values() if one.player)
+    return sorted({name for one in party for name in one.sheet.trait_names()})
+
+
+def _gm_cast(room: Room, _: str) -> Regions:
+    campaign = room.moment.campaign
+    sheets = [one.sheet for one in campaign.characters.values() if one.player and not one.sheet.thing]
+    return {
+        "list": room.draw(GM, "cast.listing", campaign.rules, campaign.characters, campaign.seats),
+        "adding": room.draw(GM, "cast.adding", campaign.rules, room.moment.open.templates, True),
+        "review": room.draw(GM, "cast.review", campaign.rules, sheets),
+    }
+
+
+def _gm_seats(room: Room, _: str) -> Regions:
+    campaign = room.moment.campaign
+    party = {id: (one.name, one.seat) for id, one in campaign.characters.items() if one.player}
+    return {"seats": room.draw(GM, "seats.all", room.address, campaign.seats, party)}
+
+
+def _gm_rules(room: Room, _: str) -> Regions:
+    campaign = room.moment.campaign
+    odds = room.choices.want((jobs.choice_odds, campaign.rules)) or room.choices.last
+    return {
+        "table": room.draw(GM, "rules.table", campaign.scene.title, campaign.scene.veiled),
+        "rules": room.draw(GM, "rules.form", campaign.rules, odds if isinstance(odds, dict) else {}),
+    }
+
+
+def _sheet(room: Room, owner: str, rules: Ruleset, character: Character | None) -> Regions:
+    if character is None:
+        return {"sheet": room.draw(EVERYONE, "sheet.missing")}
+    seats = {id: seat.name for id, seat in room.table.campaign.seats.items()} if owner == GM else None
+    return {"sheet": room.draw((owner, character.id), "sheet.whole", rules, character, seats)}
+
+
+def _gm_sheet(room: Room, id: str) -> Regions:
+    return _sheet(room, GM, room.table.campaign.rules, room.table.campaign.characters.get(id))
+
+
+def _reference(room: Room, _: str = "") -> Regions:
+    return {"reference": room.draw(EVERYONE, "reference.all", room.moment.open.rules)}
+
+
+_GM_PAGES: dict[str, Callable[[Room, str], Regions]] = {
+    "table": _gm_table,
+    "cast": _gm_cast,
+    "sheet": _gm_sheet,
+    "seats": _gm_seats,
+    "rules": _gm_rules,
+    "reference": _reference,
+    "log": lambda room, id: {},
+}
+PLAYER_PAGES = ("table", "sheet", "new", "reference", "log")
+
+
+def pages_of(viewer: str) -> tuple[str, ...]:
+    return tuple(_GM_PAGES) if viewer == GM else PLAYER_PAGES
+
+
+def _with_shifts(campaign: Campaign, roll: secrets.Amendable) -> secrets.Amendable:
+    """The GM may divide shifts that are kept from the players."""
+    if roll.shifts is None and campaign.rules.fate.enabled and roll.id in campaign.checks:
+        return replace(roll, shifts=rolls.replayed(campaign.rules, campaign.checks[roll.id]).degree)
+    return roll
+
+
+def _gm_frame(room: Room, screen: Screen) -> Regions:
+    """The GM can amend the newest roll, and that of the character acted for."""
+    campaign = room.moment.campaign
+    held: list[Check | Bout] = [*campaign.checks.values(), *campaign.bouts.values()]
+    newest = max(held, key=lambda one: one.order, default=None)
+    ids = () if newest is None else newest.ids if isinstance(newest, Bout) else (newest.character,)
+    open = [
+        (campaign.characters[id], _with_shifts(campaign, roll))
+        for id in dict.fromkeys((screen.character, *ids))
+        if id in campaign.characters and (roll := secrets.amendable(campaign, id, gm=True))
+    ]
+    asked = sum(ask.for_gm for ask in campaign.asks.values())
+    targets = _names(room.moment.cast) if campaign.rules.fate.enabled else {}
+    return {
+        "head": room.draw(screen, "frame.gm", campaign.scene, screen.page, asked),
+        "amend": room.draw(screen, "amend.all", campaign.rules, campaign.scene.aspects, open, targets, True),
+    }
+
+
+def _player_table(room: Room, view: secrets.View) -> Regions:
+    draw, seat, open = room.draw, view.seat, view.open
+    known, names = as_campaign(view), _names(open.cast)
+    turns = [group for group in open.fight.next if not known.characters.keys().isdisjoint(group)] if open.fight else []
+    return {
+        "scene": draw(EVERYONE, "scene.open", open.rules, open.scene),
+        "waiting": draw(seat, "prompts.player", known, seat, view.asks, open.calls, turns, names),
+        "cards": draw(seat, "card.mine", known, seat, names) if view.mine else _new(room, view)["adding"],
+        "fight": draw(EVERYONE, "fight.open", open.rules, open.cast, open.fight, open.calls),
+    }
+
+
+def _new(room: Room, view: secrets.View) -> Regions:
+    return {"adding": room.draw(EVERYONE, "cast.adding", view.open.rules, view.open.templates, False)}
+
+
+def _player(room: Room, screen: Screen) -> Regions:
+    view = room.moment.view(screen.viewer)
+    rules, mine = view.open.rules, {one.id: one for one in view.mine}
+    open = [(mine[roll.character], roll) for roll in view.amendable]
+    sheets = {id: one.name for id, one in mine.items() if not one.sheet.thing}
+    targets = _names(view.open.cast) if rules.fate.enabled else {}
+    regions = {
+        "head": room.draw(screen, "frame.player", view.open.scene, screen.page, screen.character, sheets),
+        "amend": room.draw(view.seat, "amend.all", rules, view.open.scene.aspects, open, targets, False),
+    }
+    if screen.page == "table":
+        return regions | _player_table(room, view)
+    if screen.page == "sheet":
+        return regions | _sheet(room, view.seat, rules, mine.get(screen.character))
+    return regions | (
+        _new(room, view) if screen.page == "new" else _reference(room) if screen.page == "reference" else {}
+    )
+
+
+def regions(room: Room, screen: Screen, latest: Card | None) -> Regions:
+    gm = screen.viewer == GM
+    drawn = _gm_frame(room, screen) | _GM_PAGES[screen.page](room, screen.character) if gm else _player(room, screen)
+    # Whoever has the same card shares one drawing of it.
+    return drawn | {"latest": room.draw(id(latest), "log.latest", room.moment.open.rules, latest)}
