@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fudgekit.dice.source import Dice
 from fudgekit.errors import IllegalMoveError
@@ -116,9 +117,11 @@ def attack(
 ) -> Exchange:
     """A turn, or with a `difficulty`, a ranged or surprise attack. Only the attacker deals damage."""
     check_able(attacker)
-    own = strike(dice, rules, attacker, "attack", (target,), round)
+    dodges = difficulty is None or (aware and not target.is_out)
+    # With one roller, an attack that nobody dodges is the attacker's to roll, whichever side it is on.
+    own = strike(dice, rules, attacker if dodges else replace(attacker, side=0), "attack", (target,), round)
     level, strikes, verdict = own.performance.level, [own], None
-    if difficulty is None or (aware and not target.is_out):
+    if dodges:
         check_able(target)
         strikes.append(strike(dice, rules, target, "defence", (attacker,), round))
         verdict = clash(dice, rules, *strikes)[0]

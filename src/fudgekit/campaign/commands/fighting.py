@@ -142,7 +142,8 @@ class Exchange(Command, frozen=True, tag="exchange"):
             **{r: replace(getattr(own, r), modifiers=getattr(own, r).modifiers + added) for r in ("melee", "attack")},
         )
         rest = [make_fighter(rules, scene, one, defence=self.defence) for one in cast[1:]]
-        if all(one.side == own.side for one in rest):  # Between friends, whoever starts it counts as the first side.
+        # Between friends, or against a thing, whoever starts it counts as the first side, which rolls.
+        if cast[1].sheet.thing or all(one.side == own.side for one in rest):
             own, rest = replace(own, side=0), [replace(one, side=1) for one in rest]
         return own, *rest
 

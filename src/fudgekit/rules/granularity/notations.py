@@ -30,8 +30,9 @@ class Notation:
         return ladder.name(self.level(value))
 
     def amount(self, value: Number) -> str:
-        """A modifier, such as `+1/3`."""
-        return signed(value)
+        """A modifier, such as `+1/3`, or `+3 2/3`, which reads better than `+11/3`."""
+        whole, rest = divmod(abs(Fraction(value)), 1)
+        return f"{'-' if value < 0 else '+'}{whole} {rest}" if whole and rest else signed(value)
 
     def bracket(self, ladder: Ladder, level: int, inside: str) -> Fraction | None:
         """The value of `Word [inside]`, or None if this notation has no such brackets."""
