@@ -46,10 +46,10 @@ ABOUT = {
     "halves": "A half counts in every other round",
     "signs": "A plus or a minus breaks ties",
     "offset": "A plus softens bad rolls, and a minus dampens good ones",
-    "thirds": "Standard Thirds: a fifth die may add the sign",
+    "thirds": "A fifth die may add the sign",
     "polyhedral": "One more die may add a level",
     "tenths": "Tenths of a level, with a d10",
-    "edge": "The Edge: a fifth die, worth a third",
+    "edge": "A fifth die, worth a third of a level",
 }
 ENTRIES = {
     "ladder.rename": ("Old word", "New word"),
@@ -64,7 +64,9 @@ ENTRIES = {
 
 
 def choice_name(value: str) -> str:
-    return {"true": "On", "false": "Off", "d%": "d%"}.get(value, value[:1].upper() + value[1:])
+    return {"true": "On", "false": "Off", "d%": "d%", "thirds": "Standard Thirds", "edge": "The Edge"}.get(
+        value, value[:1].upper() + value[1:]
+    )
 
 
 class Control(Struct, frozen=True):

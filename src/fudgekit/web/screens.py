@@ -42,6 +42,7 @@ def _gm_table(room: Room, id: str) -> Regions:
         for id, one in campaign.characters.items()
         if not one.template
     }
+    outlook = draw(GM, "fight.odds", known, odds is None, bool(members)) if fight else Markup()
     party = {id for id, one in now.cast.items() if one.player}
     untold = (check for check in campaign.checks.values() if not check.told)
     waiting = tuple(check for check in untold if check.visibility != "gm" or check.character in party)
@@ -49,8 +50,9 @@ def _gm_table(room: Room, id: str) -> Regions:
         "waiting": draw(GM, "prompts.gm", rules, names, campaign.asks, waiting, campaign.calls),
         "acting": draw(id, "card.acting", now.settled, id, names) if id in rows else Markup(),
         "exchanges": draw(GM, "fight.exchanges", now.settled, now.standing, campaign.bouts),
+        "odds": outlook if members else Markup(),
         "rows": draw(GM, "fight.rows", rows, members, {id: one.side for id, one in now.cast.items()}),
-        "odds": draw(GM, "fight.odds", known, odds is None, bool(members)) if fight else Markup(),
+        "forecast": Markup() if members else outlook,
         "balance": draw(GM, "fight.balance", bool(room.balancing.job), room.balancing.answer) if fight else Markup(),
         "fighting": draw(GM, "fight.controls", rules, names, members),
         "scene": draw(GM, "scene.gm", rules, campaign.scene),
@@ -151,19 +153,32 @@ def _gm_frame(room: Room, screen: Screen) -> Regions:
 
 
 def _player_table(room: Room, view: secrets.View) -> Regions:
+    """The fight comes before the characters while there is one."""
     draw, seat, open = room.draw, view.seat, view.open
-    known, names = as_campaign(view), _names(open.cast)
-    turns = [group for group in open.fight.next if not known.characters.keys().isdisjoint(group)] if open.fight else []
+    others = draw(EVERYONE, "fight.open", open.rules, open.cast, open.fight)
+    cards = draw(seat, "card.mine", as_campaign(view), seat, _names(open.cast)) if view.mine else _adding(room, view)
     return {
-        "scene": draw(EVERYONE, "scene.open", open.rules, open.scene),
-        "waiting": draw(seat, "prompts.player", known, seat, view.asks, open.calls, turns, names),
-        "cards": draw(seat, "card.mine", known, seat, names) if view.mine else _new(room, view)["adding"],
-        "fight": draw(EVERYONE, "fight.open", open.rules, open.cast, open.fight, open.calls),
+        "scene": draw(
+            EVERYONE, "scene.open", open.rules, open.scene, open.calls, _names(open.cast) if open.calls else {}
+        ),
+        "fight": others if open.fight else Markup(),
+        "cards": cards,
+        "others": Markup() if open.fight else others,
     }
 
 
-def _new(room: Room, view: secrets.View) -> Regions:
-    return {"adding": room.draw(EVERYONE, "cast.adding", view.open.rules, view.open.templates, False)}
+def _prompts(room: Room, view: secrets.View) -> Markup:
+    open, mine = view.open, {one.id for one in view.mine}
+    turns = [group for group in open.fight.next if not mine.isdisjoint(group)] if open.fight else []
+    if not (turns or view.asks or open.calls):
+        return Markup()
+    return room.draw(
+        view.seat, "prompts.player", as_campaign(view), view.seat, view.asks, open.calls, turns, _names(open.cast)
+    )
+
+
+def _adding(room: Room, view: secrets.View) -> Markup:
+    return room.draw(EVERYONE, "cast.adding", view.open.rules, view.open.templates, False)
 
 
 def _player(room: Room, screen: Screen) -> Regions:
@@ -175,13 +190,18 @@ def _player(room: Room, screen: Screen) -> Regions:
     regions = {
         "head": room.draw(screen, "frame.player", view.open.scene, screen.page, screen.character, sheets),
         "amend": room.draw(view.seat, "amend.all", rules, view.open.scene.aspects, open, targets, False),
+        "prompts": _prompts(room, view),
     }
     if screen.page == "table":
         return regions | _player_table(room, view)
     if screen.page == "sheet":
         return regions | _sheet(room, view.seat, rules, mine.get(screen.character))
     return regions | (
-        _new(room, view) if screen.page == "new" else _reference(room) if screen.page == "reference" else {}
+        {"adding": _adding(room, view)}
+        if screen.page == "new"
+        else _reference(room)
+        if screen.page == "reference"
+        else {}
     )
 
 
