@@ -1,5 +1,6 @@
 """Where the table can be reached, and so which names a request may call it by."""
 
+import re
 import socket
 from ipaddress import IPv4Address, ip_address
 from urllib.parse import urlsplit
@@ -8,6 +9,9 @@ from msgspec import Struct
 
 from fudgekit.errors import FudgeError
 from fudgekit.text import quoted
+
+_HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?")
+"""Nothing else may pass, since a host is written into the content security policy."""
 
 
 class Address(Struct, frozen=True):
@@ -29,12 +33,9 @@ class Address(Struct, frozen=True):
 
     def knows(self, host: str) -> bool:
         """A stranger's name that resolves to this machine is refused. A number cannot be such a name."""
-        try:
-            name = urlsplit(f"//{host}").hostname or ""
-        except ValueError:
+        if not (found := _HOST.fullmatch(host.lower())):
             return False
-        if "@" in host or "/" in host:
-            return False
+        name = found[1].strip("[]")
         if name == "localhost" or (self.public and name == urlsplit(self.public).hostname):
             return True
         try:
@@ -45,7 +46,12 @@ class Address(Struct, frozen=True):
 
     def trusts(self, origin: str, host: str) -> bool:
         """Whether a page at this origin is one of ours. A proxy may have rewritten the host."""
-        return origin.lower() in (f"http://{host.lower()}", self.public or None)
+        own = self.public if self.is_secure(host) else f"http://{host.lower()}"
+        return origin.lower() in (own, self.public or None)
+
+    def is_secure(self, host: str) -> bool:
+        """Whether this is the host of the proxy, and that is reached by HTTPS."""
+        return self.public == f"https://{host.lower().removesuffix(':443')}"
 
 
 def parse_public(url: str) -> str:
@@ -54,9 +60,10 @@ def parse_public(url: str) -> str:
         parts = urlsplit(url.strip())
         name, port = (parts.hostname or "").encode("idna").decode(), parts.port
         bare = not (parts.path.strip("/") or parts.query or parts.fragment or parts.username)
-        if parts.scheme in ("http", "https") and name and bare:
+        host = f"[{name}]" if ":" in name else name
+        if parts.scheme in ("http", "https") and _HOST.fullmatch(host) and bare:
             usual = port in (None, 443 if parts.scheme == "https" else 80)
-            return f"{parts.scheme}://{f'[{name}]' if ':' in name else name}{'' if usual else f':{port}'}"
+            return f"{parts.scheme}://{host}{'' if usual else f':{port}'}"
     except ValueError:
         pass
     raise FudgeError(

@@ -28,8 +28,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
     status, text, headers = _STATUS.get(type(error), 400), str(error), None  # type: ignore[arg-type]
     if isinstance(error, HTTPException):
         status, text, headers = error.status_code, error.detail, error.headers
-    if request.method == "GET" and "text/html" in request.headers.get("accept", "") and "/api/" not in request.url.path:
-        return pages.render("notice.html", status, text="There is no such page." if text == "Not Found" else text)
+    browsing = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+    if browsing and not request.scope["path"].startswith("/api/"):
+        notice = pages.render("notice.html", status, text="There is no such page." if text == "Not Found" else text)
+        notice.headers.update(headers or {})
+        return notice
     return as_json({"error": text}, status, headers)
 
 
@@ -74,5 +77,6 @@ def make_app(table: Table, address: Address) -> Starlette:
         exception_handlers={FudgeError: _refuse, HTTPException: _refuse},
         lifespan=lifespan,
     )
+    app.router.redirect_slashes = False
     app.state.room = room
     return app

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
+from fudgekit.campaign.store import explained
 from fudgekit.campaign.story import GM
 from fudgekit.characters.sheet import Sheet
 from fudgekit.formats.exporting import export_sheet
@@ -64,6 +65,6 @@ async def download(request: Request) -> Response:
         return _attachment(write_rules(room.table.campaign.rules), "fudge", "toml")
     if what != "backup":
         raise HTTPException(404)
-    with TemporaryDirectory() as folder:
-        room.table.store.backup(copy := Path(folder, "copy.fudge"))
+    with explained("The backup"), TemporaryDirectory() as folder:
+        room.table.store.backup(copy := Path(folder, room.table.store.path.name))
         return _attachment(copy.read_bytes(), f"{room.table.store.path.stem}-{room.table.clock()[:10]}", "fudge")

@@ -53,6 +53,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
+        # The router would answer a stray slash with a redirect to http://, and so send a link past the proxy's TLS.
+        scope["path"] = scope["path"].rstrip("/") or "/"
         objection = self._objection(scope)
 
         async def send_secured(message: Message) -> None:

@@ -17,6 +17,8 @@ from fudgekit.web.screens import Screen, pages_of, regions
 COOKIE_LIFE = 400 * 24 * 3600
 """The longest that browsers allow."""
 LOG_PAGE = 100
+_FORWARDED = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto")
+"""A proxy that rewrites the host shows itself by one of these."""
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -45,8 +47,8 @@ async def join(request: Request) -> Response:
         raise HTTPException(401, "That link is not a seat here, or it has been replaced. Ask the GM for a new one.")
     response = RedirectResponse(_base(viewer), 303)
     # Lax, since a link that is opened from a chat or a camera comes from another site.
-    public, host = room.address.public, request.headers["host"].lower()
-    secure = public == f"https://{host}" or (public.startswith("https:") and "x-forwarded-for" in request.headers)
+    proxied = room.address.public.startswith("https:") and any(name in request.headers for name in _FORWARDED)
+    secure = proxied or room.address.is_secure(request.headers["host"])
     response.set_cookie(room.cookie(viewer == GM), token, COOKIE_LIFE, httponly=True, samesite="lax", secure=secure)
     return response
 
@@ -54,13 +56,14 @@ async def join(request: Request) -> Response:
 def _history(room: Room, viewer: str, asked: str | None) -> dict[str, Any]:
     """A page of the whole log, up to one of the viewer's own numbers."""
     table = room.table
-    last = table.store.number(viewer, table.seq)
-    until = min(parse_seq(asked), last) if asked else last
-    after = max(until - LOG_PAGE, 0)
+    # The campaign's making is number 1 to the GM, and is never listed.
+    first, last = table.store.number(viewer, 1), table.store.number(viewer, table.seq)
+    until = max(min(parse_seq(asked), last), first) if asked else last
+    after = max(until - LOG_PAGE, first)
     entries = table.entries_after(viewer, after, until - after)
     return {
         "entries": log_html(room, viewer, entries),
-        "older": after,
+        "older": after if after > first else 0,
         "newer": until + LOG_PAGE if until < last else 0,
     }
 
