@@ -76,6 +76,8 @@ def _check_format(path: Path, version: int) -> None:
 
 def _check_header(path: Path) -> None:
     """Before SQLite sees the file, since merely opening somebody's database can write to it."""
+    if path.is_dir():
+        raise FudgeError(f"{path} is a folder. Name the campaign's file, such as {path / 'my.fudge'}.")
     if not path.is_file():
         raise FudgeError(f"There is no campaign file {path}. Start one with: fudge serve {path.name}")
     if _OPEN[path.resolve()]:
@@ -92,8 +94,11 @@ def _check_header(path: Path) -> None:
 @contextmanager
 def drafting(path: Path) -> Iterator[Path]:
     """A new file appears whole or not at all."""
-    if path.exists() and (not path.is_file() or path.stat().st_size):
-        raise FudgeError(f"{path} already exists. Choose another name.")
+    with explained(path):
+        if path.exists() and (not path.is_file() or path.stat().st_size):
+            raise FudgeError(f"{path} already exists. Choose another name.")
+        if not path.parent.is_dir():
+            raise FudgeError(f"There is no folder {path.parent}. Make it first, or choose another.")
     draft = path.with_name(f".fudge-{os.urandom(6).hex()}.tmp")
     try:
         with explained(path):

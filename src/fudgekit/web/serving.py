@@ -4,8 +4,10 @@ import asyncio
 import errno
 import gc
 import os
+import signal
 import socket
 from collections.abc import Callable
+from types import FrameType
 
 import uvicorn
 
@@ -17,6 +19,8 @@ from fudgekit.web.drawing import environment
 
 LARGEST_MESSAGE = 1024
 """Pages send nothing over the WebSocket."""
+GRACE = 0.5
+"""Seconds that a request under way is given to finish, once the table is stopping."""
 
 
 def listen(port: int, lan: bool) -> socket.socket:
@@ -39,18 +43,28 @@ def listen(port: int, lan: bool) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, table: Table, ready: Callable[[], None]) -> None:
+    def __init__(self, config: uvicorn.Config, ready: Callable[[], None]) -> None:
         super().__init__(config)
-        self.table, self.ready = table, ready
+        self.ready = ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:  # Not under nohup.
+            signal.signal(signal.SIGHUP, self.handle_exit)  # Closing the terminal is how many people stop it.
         self.ready()
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """uvicorn's own would skip the tidying on a second Ctrl-C, and then raise the signal again."""
+        self.should_exit = True
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        """uvicorn raises the signal again once it has stopped, so nothing after `serve` is sure to run."""
+        asyncio.get_running_loop().call_later(GRACE, self._hang_up)
         await super().shutdown(sockets)
-        self.table.close()
+
+    def _hang_up(self) -> None:
+        """On a phone that has gone to sleep in mid-request, for one. Cancelling its task would print a traceback."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def serve(table: Table, listener: socket.socket, address: Address, ready: Callable[[], None]) -> None:
@@ -64,9 +78,9 @@ def serve(table: Table, listener: socket.socket, address: Address, ready: Callab
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=10,
     )
     for name in environment().list_templates():
         environment().get_template(name)  # Compiled now, so that no roll waits for it.
     gc.freeze()  # What is loaded by now stays, and need not be searched for garbage between rolls.
-    asyncio.run(_Server(config, table, ready).serve([listener]))
+    asyncio.run(_Server(config, ready).serve([listener]))

@@ -6,8 +6,10 @@ Run as a module, this is that process: it answers pickled jobs from its parent u
 import asyncio
 import os
 import pickle
-import signal
+import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -53,10 +55,7 @@ class Worker:
         process, self._idle = self._idle, None
         try:
             if process is None or process.returncode is not None:
-                pipe = asyncio.subprocess.PIPE
-                process = await asyncio.create_subprocess_exec(
-                    sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe
-                )
+                process = await _start()
             assert process.stdin and process.stdout
             process.stdin.write(_framed(job))
             size = int.from_bytes(await process.stdout.readexactly(_LENGTH))
@@ -77,6 +76,19 @@ class Worker:
         await _end(self._idle)
 
 
+async def _start() -> asyncio.subprocess.Process:
+    """Its group and priority are set from here, since most of a short-lived worker's time goes on its imports."""
+    pipe, line = asyncio.subprocess.PIPE, (sys.executable, "-P", "-m", __name__, str(os.getpid()))
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        return await asyncio.create_subprocess_exec(*line, stdin=pipe, stdout=pipe, creationflags=flags)
+    # Ctrl-C reaches a whole group, and is the parent's to handle.
+    process = await asyncio.create_subprocess_exec(*line, stdin=pipe, stdout=pipe, process_group=0)
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+    return process
+
+
 async def _end(process: asyncio.subprocess.Process | None) -> None:
     if process:
         with suppress(ProcessLookupError):
@@ -84,10 +96,16 @@ async def _end(process: asyncio.subprocess.Process | None) -> None:
         await process.communicate()
 
 
-def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and is the parent's to handle.
-    if hasattr(os, "nice"):
-        os.nice(10)
+def _follow(parent: int) -> None:
+    """A table that is killed cannot end its worker, which would otherwise finish a long job for nobody."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(0)
+
+
+def _serve(parent: int) -> None:
+    if sys.platform != "win32":  # There a parent's id outlives it.
+        threading.Thread(target=_follow, args=(parent,), daemon=True).start()
     while size := int.from_bytes(sys.stdin.buffer.read(_LENGTH)):
         function, *arguments = pickle.loads(sys.stdin.buffer.read(size))
         try:
@@ -102,4 +120,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(int(sys.argv[1]))
