@@ -154,7 +154,8 @@ def amendable(campaign: Campaign, character: str, *, gm: bool = False) -> Amenda
     return Amendable(check.id, character, opposed, unopposed, check.offers if known else (), shifts)
 
 
-def view(campaign: Campaign, seat: str, open: Open | None = None) -> View:
+def view(campaign: Campaign, seat: str, open: Open | None = None, known: dict[str, Character] | None = None) -> View:
+    """`known` is every player's character `as_known`, where the caller has them already."""
     mine = [one for one in campaign.characters.values() if one.seat == seat and one.player and not one.hidden]
     rolls = (amendable(campaign, one.id) for one in mine)
     ids = {one.id for one in mine}
@@ -162,7 +163,7 @@ def view(campaign: Campaign, seat: str, open: Open | None = None) -> View:
         open or open_view(campaign),
         seat,
         campaign.seats[seat].name,
-        tuple(map(as_known, mine)),
+        tuple(known[one.id] if known else as_known(one) for one in mine),
         tuple(filter(None, rolls)),
         tuple(
             Ask(ask.id, 0, ask.character, ask.text, "", ask.for_gm)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from functools import partial
+from hashlib import sha256
 from random import Random, SystemRandom
 from typing import Any
 
@@ -13,6 +14,7 @@ import msgspec
 from fudgekit.campaign import secrets
 from fudgekit.campaign.commands import Undo
 from fudgekit.campaign.deciding import Command, Desk, ForbiddenError
+from fudgekit.campaign.records import Seat
 from fudgekit.campaign.reviving import MISSHAPEN
 from fudgekit.campaign.state import Campaign, blank, events_between, evolve
 from fudgekit.campaign.store import StorageError, Store
@@ -28,6 +30,11 @@ PAGE = 500
 
 def new_token() -> str:
     return randomness.token_urlsafe(24)
+
+
+def _digest(token: str) -> bytes:
+    """Tokens are looked up by this, so that the time a look-up takes says nothing of them."""
+    return sha256(token.encode(errors="replace")).digest()
 
 
 def now() -> str:
@@ -49,6 +56,8 @@ class Table:
     def __init__(self, path: FilePath, random: Random | None = None, clock: Callable[[], str] = now) -> None:
         self.store = Store(path)
         self.random, self.clock = random or SystemRandom(), clock
+        self._indexed: dict[str, Seat] | None = None
+        self._viewers: dict[bytes, str] = {}
         try:
             self.gm_token, self.seq = self.store.meta("gm_token"), self.store.last_seq()
             if not (self.gm_token and self.seq):
@@ -66,9 +75,11 @@ class Table:
 
     def viewer(self, token: str) -> str | None:
         """`gm`, or a seat's id."""
-        tokens = {GM: self.gm_token} | {id: seat.token for id, seat in self.campaign.seats.items()}
-        given = token.encode(errors="replace")
-        return next((id for id, own in tokens.items() if randomness.compare_digest(own.encode(), given)), None)
+        if self._indexed is not self.campaign.seats:
+            self._indexed = self.campaign.seats
+            tokens = {id: seat.token for id, seat in self._indexed.items()} | {GM: self.gm_token}
+            self._viewers = {_digest(own): id for id, own in tokens.items() if own}
+        return self._viewers.get(_digest(token))
 
     def desk(self, author: str, command: Command, campaign: Campaign | None = None) -> Desk:
         if author != GM and author not in self.campaign.seats:

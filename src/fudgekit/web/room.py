@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 
 from fudgekit.campaign import battles, secrets
 from fudgekit.campaign.deciding import Command
+from fudgekit.campaign.records import Character
 from fudgekit.campaign.state import Campaign
 from fudgekit.campaign.story import GM, Entry
 from fudgekit.campaign.table import Table
@@ -33,6 +34,11 @@ class Moment:
             id: before.cast[id] if before and old.get(id) is one else secrets.glimpse(campaign.rules, one)
             for id, one in campaign.characters.items()
         }
+        self._known: dict[str, Character] = {
+            id: before._known[id] if before and old.get(id) is one else secrets.as_known(one)
+            for id, one in campaign.characters.items()
+            if one.player
+        }
 
     @cached_property
     def open(self) -> secrets.Open:
@@ -52,7 +58,7 @@ class Moment:
         return battles.as_fight(self.campaign)
 
     def view(self, seat: str) -> secrets.View:
-        return secrets.view(self.campaign, seat, self.open)
+        return secrets.view(self.campaign, seat, self.open, self._known)
 
 
 class Room:
