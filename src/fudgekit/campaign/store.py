@@ -98,7 +98,7 @@ def drafting(path: Path) -> Iterator[Path]:
         if path.exists() and (not path.is_file() or path.stat().st_size):
             raise FudgeError(f"{path} already exists. Choose another name.")
         if not path.parent.is_dir():
-            raise FudgeError(f"There is no folder {path.parent}. Make it first, or choose another.")
+            raise FudgeError(f"{path} cannot be used. There is no folder {path.parent}: make it, or choose another.")
     draft = path.with_name(f".fudge-{os.urandom(6).hex()}.tmp")
     try:
         with explained(path):
