@@ -3,8 +3,20 @@
 from fudgekit.api.actions import odds, roll
 from fudgekit.api.advancing import acquire, advance, award, cost, train
 from fudgekit.api.amending import invoke, offers, spend_point, use_item
-from fudgekit.api.conditions import add_fact, compel, heal, lower_wound, pass_time, rest, take_stress, wound
-from fudgekit.api.efforts import effort, effort_odds
+from fudgekit.api.conditions import (
+    add_fact,
+    compel,
+    equip,
+    heal,
+    lower_wound,
+    pass_time,
+    recover,
+    rest,
+    switch_item,
+    take_stress,
+    wound,
+)
+from fudgekit.api.efforts import effort, effort_odds, keep_favourite, practise
 from fudgekit.api.fight_odds import balance, fight_odds, level_worth
 from fudgekit.api.fights import play_fight
 from fudgekit.api.races import race, race_odds
@@ -18,7 +30,7 @@ from fudgekit.api.sheets import (
     review_party,
     save_sheet,
 )
-from fudgekit.api.tables import compare, divide_shifts, rating_for, scale, shift_time
+from fudgekit.api.tables import compare, divide_shifts, make_thing, rating_for, scale, shift_time
 from fudgekit.chances.actions import Odds
 from fudgekit.chances.fights import FightOdds
 from fudgekit.characters.advancement import refund
@@ -55,25 +67,30 @@ __all__ = [
     "divide_shifts",
     "effort",
     "effort_odds",
+    "equip",
     "explain",
     "export_sheet",
     "fight_odds",
     "heal",
     "import_sheet",
     "invoke",
+    "keep_favourite",
     "level_worth",
     "load_rules",
     "load_sheet",
     "lower_wound",
+    "make_thing",
     "new_sheet",
     "odds",
     "offers",
     "parse_trait",
     "pass_time",
     "play_fight",
+    "practise",
     "race",
     "race_odds",
     "rating_for",
+    "recover",
     "refund",
     "rest",
     "review_party",
@@ -83,6 +100,7 @@ __all__ = [
     "shift_time",
     "show_trait",
     "spend_point",
+    "switch_item",
     "take_stress",
     "train",
     "use_item",

@@ -9,6 +9,10 @@ from support import answer, house, refusal
 
 import fudgekit
 from fudgekit import FudgeError, IllegalMoveError, Sheet, load_rules, load_sheet, roll
+from fudgekit.api.fights import read_fight
+from fudgekit.dice.source import LowestFaces
+from fudgekit.dice.typed import TypedDice
+from fudgekit.rules.exchanges import attack
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FATE = load_rules("fate-core")
@@ -209,3 +213,37 @@ def test_a_persistent_result_opposes_without_rolling_and_takes_stress():
     assert not load_sheet("door.toml", rules=FATE).taken_out
     answer("sheet stress door.toml 2 --rules fate-core")
     assert load_sheet("door.toml", rules=FATE).taken_out
+
+
+def test_the_library_switches_and_stows_items():
+    text = """name = "Ann"
+    skills = { Notice = "Fair" }
+    gear = [{ name = "Lamp", effects = [{ traits = ["Notice"], value = 1, switched = true }] }]"""
+    dark = fudgekit.import_sheet(text=text).sheet
+    lit = fudgekit.switch_item(dark, "lamp")
+    means = [fudgekit.odds("Notice", sheet=one).mean for one in (dark, lit, fudgekit.equip(lit, "Lamp", False))]
+    assert means == [0, 1, 0]
+
+
+def test_the_library_makes_a_thing_and_clears_a_consequence():
+    division = fudgekit.divide_shifts(4, properties={"Anti-Intrusion": 1}, boxes=3, rules="edgerunner")
+    wall = fudgekit.make_thing("Firewall", division)
+    against = {"opponent": "Anti-Intrusion", "against": {"sheet": wall}}
+    assert fudgekit.roll("2", dice="+000", rules="edgerunner", **against).degree == 2
+    assert fudgekit.take_stress(wall, 3, rules="edgerunner").stress == {"Integrity": (3,)}
+    jo = fudgekit.new_sheet("Jo", rules="fate-core")
+    hurt = fudgekit.take_stress(jo, 2, consequences={"Mild": "Winded"}, rules="fate-core")
+    assert (hurt.consequences, fudgekit.recover(hurt, "mild").consequences) == ({"Mild": "Winded"}, {})
+
+
+def test_the_library_keeps_practice_and_favourites():
+    sheet = fudgekit.practise(fudgekit.new_sheet("Jo"), "healing")
+    sheet = fudgekit.keep_favourite(sheet, "Bolt", {"size": "harder", "stars": "harder"})
+    assert [fudgekit.effort([name], sheet=sheet).units for name in ("healing", "Bolt")] == [0, 2]
+
+
+def test_with_one_roller_a_foe_rolls_an_attack_that_nobody_dodges():
+    rules = fudgekit.load_rules("fudge", {"contest.rollers": "one"})
+    hero, sniper = read_fight(rules, ["Hero: Good"], ["Sniper: Fair"]).fighters
+    dice = TypedDice({"Sniper": "++00"}, LowestFaces())
+    assert [blow.degree for blow in attack(dice, rules, sniper, hero, 1, Fraction(1), aware=False).blows] == [1]

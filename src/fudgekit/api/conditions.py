@@ -1,11 +1,11 @@
-"""Wounds, stress, rest and time. Each function gives a new sheet, and leaves the old one as it was."""
+"""Wounds, stress, items, rest and time. Each function gives a new sheet, and leaves the old one as it was."""
 
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from fudgekit.api.setting import Rules, rules_of
-from fudgekit.characters import condition, spending, stress
+from fudgekit.characters import condition, equipment, spending, stress
 from fudgekit.characters.condition import Span
 from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError
@@ -72,3 +72,17 @@ def rest(sheet: Sheet, units: int | None = None) -> Sheet:
 def pass_time(sheet: Sheet, span: Span, days: int = 1, *, rules: Rules = None) -> Sheet:
     """Move to the next `scene`, `session` or `day`."""
     return condition.pass_time(rules_of(rules), sheet, span, days)
+
+
+def recover(sheet: Sheet, slot: str) -> Sheet:
+    """Clear the consequence in a slot, such as `Mild`."""
+    return stress.recover(sheet, slot)
+
+
+def switch_item(sheet: Sheet, item: str, on: bool = True) -> Sheet:
+    return equipment.switch(sheet, item, on)
+
+
+def equip(sheet: Sheet, item: str, equipped: bool = True) -> Sheet:
+    """Equip an item, or stow it."""
+    return equipment.change_gear(sheet, equipment.find_gear(sheet, item), equipped=equipped)

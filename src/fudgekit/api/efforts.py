@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from fudgekit.api.setting import Rules, Seed, dice_of, rules_of
 from fudgekit.api.sheets import load_sheet
 from fudgekit.api.sides import several
+from fudgekit.characters import exerting
 from fudgekit.characters.condition import endurance_actor
 from fudgekit.characters.exerting import find_effort
 from fudgekit.characters.sheet import Sheet
@@ -114,3 +115,13 @@ def effort_odds(efforts: Iterable[str], *, rules: Rules = None, **who: Unpack[Wh
         odds = odds.then(lambda before: outcomes(step, before, one))  # noqa: B023
     chances = odds.map(lambda end: fatigue_state(rules, actor.trait, end)).chances()
     return {state: chances[state] for state in STATES if state in chances}
+
+
+def practise(sheet: Sheet, activity: str, *, rules: Rules = None) -> Sheet:
+    """Make an activity one class of effort easier for this character."""
+    return exerting.practise(rules_of(rules), sheet, activity)
+
+
+def keep_favourite(sheet: Sheet, name: str, answers: Mapping[str, Answer], *, rules: Rules = None) -> Sheet:
+    """Store a power's answers, so that `name` is an effort of this character's."""
+    return exerting.keep_favourite(rules_of(rules), sheet, name, answers)

@@ -6,6 +6,8 @@ from fractions import Fraction
 from fudgekit.api.setting import Rules, rules_of
 from fudgekit.api.sides import several
 from fudgekit.chances.comparison import Profile, profile
+from fudgekit.characters import stress as things
+from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.files import naming
 from fudgekit.formats.rules_file import PRESETS, load_rules, override
@@ -64,6 +66,11 @@ def divide_shifts(
         quality, time, stress, tuple((properties or {}).items()), boxes, handed, base_time, longer
     )
     return shifting.divide_shifts(rules_of(rules), shifts, spending)
+
+
+def make_thing(name: str, division: shifting.Division) -> Sheet:
+    """A persistent result, from what a division spent on it. It opposes rolls and takes stress like any sheet."""
+    return things.make_thing(name, division.spending)
 
 
 def _variant(rules: Ruleset, name: str) -> Ruleset:

@@ -144,8 +144,8 @@ def item(file: str, name: str, action: str, rules: Ruleset, as_json: bool) -> No
 
     def change(sheet: Sheet) -> Sheet:
         if action in ("on", "off"):
-            return equipment.switch(sheet, name, action == "on")
-        return equipment.change_gear(sheet, equipment.find_gear(sheet, name), equipped=action == "equip")
+            return conditions.switch_item(sheet, name, action == "on")
+        return conditions.equip(sheet, name, action == "equip")
 
     _change(rules, (file,), as_json, change)
 
