@@ -77,10 +77,10 @@ class TypedDice(RealDice):
             return ()
         tokens = self._run(groups, die, count) if purpose == NOTATION else self._group(groups, die, count)
         if len(tokens) != count:
-            wanted = counted(count, f"{die.name} face")
+            wanted, given = counted(count, f"{die.name} face"), counted(len(tokens), "was", "were")
             example = ("++-0" * count)[:count] if die.fudge else ",".join(["1"] * count)
             raise FudgeError(
-                f"The {purpose} roll of {who} needs {wanted}, and {len(tokens)} were typed for it. "
+                f"The {purpose} roll of {who} needs {wanted}, and {given} typed for it. "
                 f"Type them like {example[:20]}, with a space before each further group."
             )
         signs = tokens[0] in _SIGNS if tokens else True
@@ -91,7 +91,7 @@ class TypedDice(RealDice):
         if not groups:
             return []
         first = [_tokens(groups[index], die, count) for index in range(min(count, len(groups)))]
-        if len(first) == count and all(len(tokens) == 1 for tokens in first):
+        if all(len(tokens) == 1 for tokens in first):
             return [groups.popleft() for _ in first]  # "+ + - 0"
         groups.popleft()
         return first[0]

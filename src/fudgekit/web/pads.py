@@ -62,15 +62,17 @@ def _goal(campaign: Campaign, author: str, roll: Roll, action: Action) -> tuple[
 def pad(campaign: Campaign, author: str, roll: Roll) -> Pad:
     """Every trait of the roll's character, with the roll's other choices."""
     desk = trial(campaign, author, roll)
-    rules, sheet = campaign.rules, desk.mine(roll.character).sheet
+    rules, character = campaign.rules, desk.mine(roll.character)
+    fixed = Fraction(character.edge or 0, 3) if rules.system.fixable else 0
     unknown = bool(roll.against) and roll.against not in campaign.characters
     buttons, caption = [], "There are no chances to show against an opponent's sheet."
-    for name, trait in played(rules, sheet).items():
+    for name, trait in played(rules, character.sheet).items():
         chance = ""
         if not unknown:
             action, caption = _goal(campaign, author, roll, replace(roll, trait=name).read(desk).action)
             chance = rolls.chance(rules, action)
-        buttons.append(Button(name, show_trait(rules, trait.value), chance, trait.kind == "attribute"))
+        level = show_trait(rules, trait.value) + (f" as {show_trait(rules, trait.value + fixed)}" if fixed else "")
+        buttons.append(Button(name, level, chance, trait.kind == "attribute"))
     return Pad(tuple(buttons), caption if buttons else "This sheet has no traits yet.")
 
 

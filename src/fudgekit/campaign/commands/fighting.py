@@ -147,6 +147,18 @@ class Exchange(Command, frozen=True, tag="exchange"):
             own, rest = replace(own, side=0), [replace(one, side=1) for one in rest]
         return own, *rest
 
+    def _check_allowed(self, desk: Desk, cast: list[Character], now: battles.Standing | None, one_way: bool) -> None:
+        """In a fight, a player starts an exchange that is due, as either side, or turns their own attack elsewhere."""
+        own = [one.id for one in cast if one.player and one.seat == desk.author]
+        leads = cast[0].id in own
+        desk.only_gm(
+            self.difficulty or self.defence or self.dice.keys() - set(own), "set a difficulty, or roll for others"
+        )
+        desk.only_gm((self.skill or self.modifiers or self.attack) and not leads, "choose for another fighter")
+        due = now and own and (cast[0].id, *self.against) in now.next
+        turn = now and leads and one_way and any(group[0] == cast[0].id for group in now.next)
+        desk.only_gm(not (due or turn or (leads and not now)), "start that exchange now")
+
     def _make_way(self, desk: Desk, cast: list[Character]) -> None:
         unseen = any(one.hidden for one in cast)
         for bout in desk.campaign.bouts.values():
@@ -169,16 +181,7 @@ class Exchange(Command, frozen=True, tag="exchange"):
         if self.unaware and not self.difficulty:
             raise FudgeError("An attack on an unaware target rolls against a difficulty. Set one.")
         if not desk.gm:
-            own = [one.id for one in cast if one.player and one.seat == desk.author]
-            desk.only_gm(
-                self.difficulty or self.defence or self.dice.keys() - set(own), "set a difficulty, or roll for others"
-            )
-            desk.only_gm((self.skill or self.modifiers) and cast[0].id not in own, "choose for another fighter")
-            # A player starts only an exchange that is due, unless there is no fight to keep order in.
-            due = now and (cast[0].id, *self.against) in now.next
-            due = due or (now and one_way and any(turn[0] == cast[0].id for turn in now.next))
-            desk.only_gm(not own or (one_way and cast[0].id not in own) or (now and not due), "start that exchange now")
-            desk.only_gm(not now and cast[0].id not in own, "start that exchange")
+            self._check_allowed(desk, cast, now, one_way)
         self._make_way(desk, cast)
         fighters = self._fighters(desk, cast)
         for one, fighter in zip(cast, fighters, strict=True):

@@ -24,7 +24,7 @@ const formId = (control) => control.form.getAttribute("id");
 
 export function keyOf(control) {
   const { name, type } = control;
-  const twins = name.endsWith("[]") && type !== "checkbox" ? controls(control.form).filter((one) => one.name === name) : [];
+  const twins = type === "radio" ? [] : controls(control.form).filter((one) => one.name === name);
   return [formId(control), name, type === "checkbox" ? control.value : twins.indexOf(control)].join("|");
 }
 

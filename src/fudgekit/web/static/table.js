@@ -164,7 +164,7 @@ document.addEventListener("click", (event) => {
   const { dataset } = button;
   if ("key" in dataset) {
     const input = button.parentElement.querySelector("input");
-    input.value += dataset.key;
+    input.value = `${input.value} ${dataset.key}`.trim();
     input.dispatchEvent(new Event("input", { bubbles: true }));
   } else if (event.detail > 1) event.preventDefault(); // The second tap may land on whatever the first one drew.
   else if ("dismiss" in dataset) complain("");
