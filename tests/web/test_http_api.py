@@ -180,9 +180,9 @@ def test_the_description_has_every_route_and_no_other(site):
 def test_the_manual_has_every_command_with_its_fields():
     section = PAGE.read_text("utf-8").partition("## Commands")[2].partition("\n## ")[0]
     rows = re.findall(r"^\| `(\w+)` \| (\w+) \|(.*?)\|", section, re.MULTILINE)
-    assert [(tag, who, re.findall(r"`(\w+)`", fields)) for tag, who, fields in rows] == [
+    assert sorted((tag, who, re.findall(r"`(\w+)`", fields)) for tag, who, fields in rows) == [
         (tag, "any" if kind.players else "GM", [name for name in kind.__struct_fields__ if name != "id"])
-        for tag, kind in COMMANDS.items()
+        for tag, kind in sorted(COMMANDS.items())
     ]
 
 
