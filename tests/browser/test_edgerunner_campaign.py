@@ -76,7 +76,6 @@ def test_two_nights(empty):
     press(divide(juno, Aspect="Raised by the net"), "Invoke for +2")
     sees(juno, "takes half an hour", within=".latest")
     sees(juno, "2 fate points", within=".card >> nth=0")
-    unfold(juno.locator("#r-amend"), "ivide shifts").locator("summary").first.click()
 
     hit = unfold(juno, "Take a hit")
     fill(hit, Shifts=4, Box=2)

@@ -126,7 +126,8 @@ def keep_secrets(gm, ann, ben):
     sees(gm, "Fair", "fails by 1", "hexed", within=".latest")
     expect(ben.locator(".offer")).to_have_count(0)
     press(gm, "Release")
-    sees(ben, "Ben fails at Axe")
+    sees(ben, "Ben fails at Axe", within=".latest")
+    expect(ben.locator(".latest")).not_to_contain_text("will say")
     expect(ben.locator(".offer")).to_contain_text("Tin ring")
 
     roll(ann, "Will", Seen_by="Me and the GM")

@@ -23,7 +23,7 @@ def test_two_nights(empty):
     combat.get_by_role("radio", name="Alternating").check()
     fill(combat, Initiative="Agility")
     press(combat, "Save")
-    renaming = unfold(unfold(gm, "Ladder"), "Rename")
+    renaming = unfold(unfold(gm, "Ladder"), "Renamed words")
     fill(renaming, Old_word="Good", New_word="Handy")
     press(renaming, "Add or replace")
 

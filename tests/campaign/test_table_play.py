@@ -158,7 +158,7 @@ def test_a_fight_runs_from_the_roll_to_the_wound(game):
     game.do("set_fight")
     assert turns(game) == (1, [["Ann", "Guard 1"], ["Bob", "Guard 2"]])
     exchange(game, "Ann", "Guard 1", "+000")
-    assert game.heard("Bob") == "Ann rolls Great for Sword. Ann hits Guard 1."
+    assert game.heard("Bob") == "Ann rolls Great for Sword. Ann hits Guard 1 by 2."
     assert ([blow.damage for blow in game.latest("bouts").blows], game.sheet("Guard 1").wounds) == ([3], ())
     assert "still open" in game.refused("exchange", character=game.id("Ann"), against=[game.id("Guard 1")])
     game.act("Ann", "amend", use="level")

@@ -27,7 +27,7 @@ def test_the_example_has_a_party_and_a_fight_waiting(games):
     game = games(example_rules(), folder=EXAMPLES)
     assert [one.name for one in game.state.characters.values() if one.seat] == ["Bram", "Ilse", "Mara", "Tomas"]
     view = game.view("Mara").open
-    assert (len(view.fight.members), len(view.cast), list(view.templates.values())) == (9, 9, ["Scout"])
+    assert (len(view.fight.members), len(view.cast), list(view.templates.values())) == (10, 10, ["Scout"])
     game.do("add_character", game.seat("Mara"), name="Pip", template=game.id("Scout"))
     assert (game.sheet("Pip").skills["Stealth"].level, game.seat("Pip")) == (1, game.seat("Mara"))
 

@@ -214,7 +214,6 @@ def test_campaigns_that_differ_only_in_secrets_send_a_player_the_same_bytes(site
         assert pushes_until(first, "Good night") == pushes_until(second, "Good night")
 
 
-@pytest.mark.xfail(reason="sheet.html applies its filters to the result of `is sameas`, for want of brackets.")
 def test_the_gm_can_refund_the_newest_gain_in_a_trait(site):
     ann = site.game.id("Ann")
     site.do("set_character", characters=[ann], approved=True)

@@ -68,12 +68,15 @@ def _offers(rules: Ruleset, bout: Bout, exchange: Exchange, cast: dict[str, Char
     return found
 
 
-def tell_outcome(desk: Desk, bout: Bout, reach: Reach = "told") -> None:
-    """Who hit whom, without the degree or the damage."""
+def tell_outcome(desk: Desk, bout: Bout, reach: Reach = "told", *, degree: bool = False) -> None:
+    """Who hit whom, and never the damage."""
     cast = desk.campaign.characters
     if all(id in cast for id in bout.ids):
-        texts = [f"{cast[blow.by].name} hits {cast[blow.to].name}" for blow in bout.blows] or ["Nobody is hit"]
-        desk.story.lines += [Line(text, reach, bout.ids) for text in texts]
+        texts = [
+            f"{cast[blow.by].name} hits {cast[blow.to].name}" + f" by {blow.degree}" * bool(degree and blow.degree)
+            for blow in bout.blows
+        ]
+        desk.story.lines += [Line(text, reach, bout.ids) for text in texts or ["Nobody is hit"]]
 
 
 def settle(desk: Desk, bout: Bout, dice: RealDice) -> Bout:
@@ -82,7 +85,9 @@ def settle(desk: Desk, bout: Bout, dice: RealDice) -> Bout:
     bout = replace(bout, draws=tuple(dice.draws), blows=exchange.blows)
     players = [strike for strike in exchange.strikes if cast[strike.fighter.name].player]
     unseen = any(one.hidden for one in cast.values())
-    secret = bool(players) and (desk.campaign.scene.veiled or any(has_hidden(strike.actor) for strike in players))
+    secret = bool(players) and (
+        desk.campaign.scene.veiled or any(has_hidden(strike.actor) for strike in exchange.strikes)
+    )
     for strike in exchange.strikes:
         character = cast[strike.fighter.name]
         roll = strike_roll(rules, strike, bout.draws, bout.round)
@@ -98,5 +103,5 @@ def settle(desk: Desk, bout: Bout, dice: RealDice) -> Bout:
     if not exchange.blows:
         desk.say("Nobody is hit", "secret")
     if not secret:
-        tell_outcome(desk, bout)
+        tell_outcome(desk, bout, degree=bool(players))
     return desk.put(replace(bout, told=not secret, offers=tuple(_offers(rules, bout, exchange, cast))))

@@ -156,7 +156,7 @@ class Call(Record, frozen=True):
 
 
 class Ask(Record, frozen=True):
-    """A command that waits: for the GM's approval, or for its character's dice."""
+    """A command that waits: for the GM's approval, or for its character's dice. A race's has no character."""
 
     character: str
     text: str

@@ -113,12 +113,12 @@ def settle(desk: Desk, check: Check, roll: Roll, *, amended: bool = False) -> Ch
     campaign, rules, action = desk.campaign, desk.rules, roll.action
     character, other = campaign.characters.get(check.character), campaign.characters.get(check.against)
     who = character.name if character else campaign.seats[check.seat].name if check.seat in campaign.seats else "The GM"
-    players = [
-        actor
-        for actor, one in ((action.actor, character), (action.opponent, other))
-        if actor and (not one or one.player)
-    ]
-    secret = check.secret or (campaign.scene.veiled and bool(character or other)) or any(map(has_hidden, players))
+    # A roll of the GM's own, with no player in it, has nobody to keep waiting.
+    sides = [action.actor, *([action.opponent] if action.opponent else [])]
+    played = not character or character.player or bool(other and other.player)
+    secret = (
+        check.secret or (campaign.scene.veiled and bool(character or other)) or (played and any(map(has_hidden, sides)))
+    )
     foes = any(one and not one.player for one in (character, other))
     truth = _judged(roll, who)
     truth = truth if amended else replace(truth, chance=chance(rules, action))
@@ -135,7 +135,9 @@ def settle(desk: Desk, check: Check, roll: Roll, *, amended: bool = False) -> Ch
         )
         odds = "" if amended or foes or check.secret else chance(rules, known)
         open = replace(open, verdict=WAITING if secret else outcome_words(roll), chance=odds)
-        open = open if secret else replace(open, outcome=roll.outcome)
+        if not secret:
+            open = replace(open, outcome=roll.outcome)
+            open = replace(open, verdict=truth.verdict, degree=roll.degree) if played else open
     desk.story.rolls.append(Rolled(check.character, truth, open, check.visibility))
     if action.opponent:
         theirs = shown(roll, other.name if other else "The opposition", action.opponent)
@@ -144,7 +146,7 @@ def settle(desk: Desk, check: Check, roll: Roll, *, amended: bool = False) -> Ch
     if has_hidden(action.actor) and character and character.player:
         desk.say(f"{who}'s player sees {believed.name}", "secret")
     items = offers(roll, known_sheet(character.sheet)) if character and roll.outcome else []
-    shifts = (roll.level if roll.degree is None else roll.degree) if not (secret or foes) else None
+    shifts = (roll.level if roll.degree is None else roll.degree) if played and not secret else None
     if roll.degree is None:
         shifts = believed.level  # With nothing to beat, the open result is all that anyone needs.
     told = not (roll.outcome and (secret or check.visibility == "gm"))
@@ -165,6 +167,13 @@ def tidy(desk: Desk, check: Check) -> None:
         # A roll for the GM alone must not close one that the player can see, or its going would be noticed.
         closes = same and (check.is_known or not one.is_known)
         if (closes and one not in waiting) or one in waiting[:-MOST_WAITING]:
+            desk.drop(one, tidy=True)
+
+
+def close_behind(desk: Desk, character: str) -> None:
+    """An exchange closes its fighter's last roll, as a new roll does."""
+    for one in desk.campaign.checks.values():
+        if one.character == character and one.told:
             desk.drop(one, tidy=True)
 
 

@@ -38,6 +38,8 @@ class Amendable(Struct, frozen=True):
     unopposed: bool
     offers: tuple[str, ...] = ()
     shifts: int | None = None
+    trait: str = ""
+    """Empty for an exchange of blows, and for a roll of no trait."""
 
 
 class Open(Struct, frozen=True):
@@ -49,6 +51,8 @@ class Open(Struct, frozen=True):
     fight: battles.Standing | None
     calls: tuple[Call, ...]
     templates: dict[str, str]
+    waiting: tuple[str, ...] = ()
+    """The fighters whose last exchange is still with the GM."""
 
 
 class View(Struct, frozen=True):
@@ -129,9 +133,10 @@ def open_view(campaign: Campaign, cast: dict[str, Glimpse] | None = None) -> Ope
         fight = replace(fight, members=members) if members else None
     calls = (_open_call(campaign, call) for call in campaign.calls.values())
     templates = {id: one.name for id, one in campaign.characters.items() if one.template}
-    return Open(
-        rules, _open_scene(campaign.scene), seen, fight, tuple(call for call in calls if call.characters), templates
-    )
+    pending = (bout.ids for bout in campaign.bouts.values() if bout.blows or not bout.told)
+    waiting = tuple(id for ids in pending if seen.keys() >= set(ids) for id in ids)
+    asked = tuple(call for call in calls if call.characters)
+    return Open(rules, _open_scene(campaign.scene), seen, fight, asked, templates, waiting)
 
 
 def amendable(campaign: Campaign, character: str, *, gm: bool = False) -> Amendable | None:
@@ -151,7 +156,9 @@ def amendable(campaign: Campaign, character: str, *, gm: bool = False) -> Amenda
     opposed, known = check.action.opponent is not None, gm or check.told
     unopposed = not opposed and check.action.difficulty is not None
     shifts = check.shifts if gm or (check.told and check.visibility != "gm") else None
-    return Amendable(check.id, character, opposed, unopposed, check.offers if known else (), shifts)
+    return Amendable(
+        check.id, character, opposed, unopposed, check.offers if known else (), shifts, check.action.actor.skill
+    )
 
 
 def view(campaign: Campaign, seat: str, open: Open | None = None, known: dict[str, Character] | None = None) -> View:

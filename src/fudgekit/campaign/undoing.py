@@ -70,7 +70,7 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
     stale = (
         [f"{kind}/{id}/" for kind in _ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []
     )
-    orphans = [f"asks/{ask.id}/" for ask in after.asks.values() if ask.character not in after.characters]
+    orphans = [f"asks/{ask.id}/" for ask in after.asks.values() if ask.character not in ("", *after.characters)]
     orphans += [f"checks/{c.id}/" for c in after.checks.values() if c.character and c.character not in after.characters]
     orphans += [f"bouts/{bout.id}/" for bout in after.bouts.values() if not after.characters.keys() >= set(bout.ids)]
     closing = dict.fromkeys((*stale, *orphans))

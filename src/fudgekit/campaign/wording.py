@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from fudgekit.errors import FudgeError
 
 _CURES = {
+    r"Give each modifier on its own": "Put a comma between modifiers",
+    r" of the actor ": " ",
     r'add "--unlisted most"': "choose its difficulty as an unlisted trait",
     r"Set granularity\.system \(--system\) to": "The GM can set the granularity system, in the rules, to",
     r" \(--base\)": "",

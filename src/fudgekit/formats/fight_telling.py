@@ -34,6 +34,8 @@ def blow_words(rules: Ruleset, blow: Blow, by: Fighter, to: Fighter, level: int)
     if rules.combat.minimum is not None and level < rules.combat.minimum:
         return f"{by.name} beats {to.name} {how}, but a hit needs {rules.ladder.name(rules.combat.minimum)}"
     graze = ", a graze" if rules.wounds.graze and blow.degree <= 1 else ""
+    if not (isinstance(to.track, WoundTrack) or by.odf or to.ddf):
+        return f"{by.name} hits {to.name} {how}: {hit_words(to.track, blow.damage)}"
     factors = f"ODF {show_amount(rules, by.odf)}, DDF {show_amount(rules, to.ddf)}"
     return (
         f"{by.name} hits {to.name} {how}{graze} ({factors}): {blow.damage} damage, {hit_words(to.track, blow.damage)}"

@@ -23,6 +23,7 @@ _TRAIT = re.compile(
     rf"(?:\[ ?(?P<bracket>{NUMBER}) ?\])?"
 )
 _MODIFIER = re.compile(rf"(?P<value>{NUMBER})(?::? (?P<label>.*))?")
+_LABEL_FIRST = re.compile(rf"(?P<label>[^\W\d].*?):? (?P<value>(?=[-+]){NUMBER})")
 
 
 class Modifier(Struct, frozen=True):
@@ -100,12 +101,14 @@ def parse_level(ladder: Ladder, value: object) -> int:
 
 
 def parse_modifier(rules: Ruleset, modifier: "Trait | Modifier", *, hidden: bool = False) -> Modifier:
-    """Read `+1`, `-1/3` or `+0.4`, with an optional label after a space."""
+    """Read `+1`, `-1/3` or `+0.4`, with an optional label after it, or before it if it has a sign."""
     if isinstance(modifier, Modifier):
         return Modifier(parse_trait(rules, modifier.value), modifier.label, modifier.hidden or hidden)
     if not isinstance(modifier, str):
         return Modifier(parse_trait(rules, modifier), "", hidden)
-    found = _MODIFIER.fullmatch(tidy(modifier))
+    found = _MODIFIER.fullmatch(tidy(modifier)) or _LABEL_FIRST.fullmatch(tidy(modifier))
+    if found and re.search(r"(?:^|[ ,;])[-+] ?\.?[0-9]", found["label"] or ""):
+        raise FudgeError(f"{quoted(modifier)} holds more than one number. Give each modifier on its own.")
     if not found or re.match(r"[-+*/] ?[0-9]|[0-9./]+$", found["label"] or ""):
         raise FudgeError(f'{quoted(modifier)} is not a modifier. Write one number, then any label: "+1 high ground".')
     return Modifier(parse_trait(rules, found["value"]), found["label"] or "", hidden)

@@ -1,7 +1,9 @@
 """The end of one viewer's log, as a screen shows it."""
 
 from markupsafe import Markup
+from msgspec.structs import replace
 
+from fudgekit.campaign.rolls import WAITING
 from fudgekit.campaign.secrets import card_for
 from fudgekit.campaign.story import EVERYONE, GM, Card, Entry
 from fudgekit.web.room import Room
@@ -29,7 +31,7 @@ class Feed:
         self.room, self.viewer = room, viewer
         self.seq = 0
         self.latest: Card | None = None
-        """The newest roll."""
+        """The newest roll, with any outcome or wound that has been told since."""
 
     def whole(self) -> Markup:
         table = self.room.table
@@ -39,9 +41,14 @@ class Feed:
         return log_html(self.room, self.viewer, entries)
 
     def _note(self, entries: list[Entry]) -> list[Card]:
-        cards = [card for entry in entries if (card := card_for(entry, self.viewer))]
-        self.latest = next((card for card in reversed(cards) if card.rolls), self.latest)
-        return cards
+        heard = [(entry.type, card) for entry in entries if (card := card_for(entry, self.viewer))]
+        for kind, card in heard:
+            if card.rolls:
+                self.latest = card
+            elif self.latest and kind in ("release", "apply"):
+                rolls = (replace(one, verdict="") if one.verdict == WAITING else one for one in self.latest.rolls)
+                self.latest = Card(card.lines, tuple(rolls))
+        return [card for _, card in heard]
 
     def news(self) -> dict[str, str]:
         """Since the last call: entries to put on top (`more`) or the whole `log` again, and the words to `say`."""

@@ -44,6 +44,10 @@ def balance(rules: Ruleset, fight: Fight, names: dict[str, str], wanted: Fractio
         return {"worth": {"The party": gains.first, "The foes": gains.second}}
     party, ids = ([one for one in fight.fighters if one.side == side and not one.is_out] for side in (0, 1))
     foes = [enlist(one, names[one.name].rstrip("0123456789 ") or "Foe", 1) for one in ids]
+    if vary == "count":  # The last foe is the one that is multiplied: make that the commonest, and not the villain.
+        commonest = max(foes, key=foes.count)
+        pairs = sorted(zip(ids, foes, strict=True), key=lambda pair: pair[1] == commonest)
+        ids, foes = [one for one, _ in pairs], [foe for _, foe in pairs]
     found = balancing.balance(rules, solve, party, foes, wanted, "count" if vary == "count" else "skill")
     alike = [one.name for one, foe in zip(ids, foes, strict=True) if foe == foes[-1]]
 
@@ -59,7 +63,8 @@ def balance(rules: Ruleset, fight: Fight, names: dict[str, str], wanted: Fractio
         (foes_words(rules, one.odds.fight), float(one.odds.win), one is found.best, command(one))
         for one in found.neighbours
     ]
-    return {"rows": rows}
+    wins = [row[1] for row in rows]
+    return {"rows": rows, "missed": "" if min(wins) <= wanted <= max(wins) else percent(wanted)}
 
 
 def contest_words(rules: Ruleset) -> str:
@@ -98,4 +103,8 @@ def choice_odds(rules: Ruleset) -> dict[tuple[str, str], tuple[str, dict[int, Fr
                 found[key, choice] = _FIGURES[kind](tried), profile(tried, ZERO).levels if key == "dice" else {}
             except FudgeError:
                 continue  # Story order, for one, has no odds.
+        if len({found.get((key, choice), ("",))[0] for choice in choices_of(key)}) == 1 and key != "dice":
+            # The same figures several times over would hide that the choice waits on another rule.
+            found |= {(key, choice): ("", {}) for choice in choices_of(key)}
+            found[key, ""] = "With the other rules as they are, these give the same odds.", {}
     return found

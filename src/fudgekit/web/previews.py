@@ -30,20 +30,31 @@ from fudgekit.campaign.wording import table_words
 from fudgekit.chances.actions import Odds
 from fudgekit.chances.races import race_odds
 from fudgekit.characters.advancement import changes
+from fudgekit.characters.creating import STARTER_ATTRIBUTES
 from fudgekit.characters.exerting import find_effort
+from fudgekit.characters.sheet import spelling
 from fudgekit.errors import FudgeError
 from fudgekit.formats.fighter_line import read_foe
 from fudgekit.formats.files import LARGEST_FILE, decode_text
+from fudgekit.formats.rules_writer import value_of
 from fudgekit.rules.efforts import shifted
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import is_trait
-from fudgekit.text import choose
+from fudgekit.text import choose, hint, quoted
 from fudgekit.web import jobs, pads
 from fudgekit.web.drawing import draw
 from fudgekit.web.guard import as_json, read_body, read_json
 from fudgekit.web.room import room_of
 
 MOST_CASES = 50_000
+_NAME_TRAITS = (
+    "combat.initiative",
+    "combat.defence",
+    "combat.strength",
+    "combat.capacity",
+    "fatigue.endurance",
+    "training.will",
+)
 
 
 def _pad(desk: Desk, roll: rolling.Roll) -> Markup:
@@ -78,10 +89,29 @@ def _race(desk: Desk, race: together.Race) -> Markup:
     return draw("previews.race", race_odds(desk.rules, [actor for actor, _ in race.runners(desk).values()]))
 
 
+def _slips(desk: Desk, command: ruling.SetRules, rules: Ruleset) -> list[str]:
+    """A rule may name any trait, so one that no sheet has is queried and not refused."""
+    cast = desk.campaign.characters.values()
+    known = [
+        *STARTER_ATTRIBUTES,
+        *(rules.creation.attributes or ()),
+        *(name for one in cast for name in one.sheet.trait_names()),
+    ]
+    named = [value_of(rules, key) for key in _NAME_TRAITS if key in command.values]
+    return [
+        f"No sheet has {quoted(name)}. {hint(name, dict.fromkeys(known))}"
+        for name in named
+        if name and not spelling(known, name)
+    ]
+
+
 def _rules(desk: Desk, command: ruling.SetRules) -> Markup:
     rules = command.read(desk)
     return draw(
-        "previews.rules", jobs.contest_words(rules), ruling.conversions(desk.campaign, fit(desk.campaign, rules))
+        "previews.rules",
+        jobs.contest_words(rules),
+        ruling.conversions(desk.campaign, fit(desk.campaign, rules)),
+        _slips(desk, command, rules),
     )
 
 

@@ -41,6 +41,31 @@ WEIGHED = {
     **dict.fromkeys(("combat.order", "combat.initiative_roll"), "duel"),
 }
 """The keys whose choices show their odds, each with the kind of odds that it moves."""
+LABELS = {
+    "ladder.lowest": "The lowest word's level",
+    "ladder.rename": "Renamed words",
+    "variance.three_d6": "3d6",
+    "variance.percentile": "d%",
+    "granularity.die": "Polyhedral die",
+    "granularity.quick": "Quick rounding",
+    "contest.bare_success": "Meeting a difficulty succeeds",
+    "contest.style": "Success with style",
+    "scale.strength": "Strength for each level",
+    "scale.speed": "Speed for each level",
+    "scale.press_lb": "Press, in pounds",
+    "scale.dash_s": "100 m, in seconds",
+    "wounds.short": "A minor foe's boxes",
+    "combat.minimum": "Least result that hits",
+    "combat.capacity": "Damage Capacity",
+    "combat.opening": "An opening among several foes",
+    "skills.known": "The campaign's skills",
+    "creation.lowest": "Lowest level",
+    "creation.highest": "Highest level",
+    "advancement.cheapest": "The first price's level",
+    "advancement.leave": "Needs your leave from",
+    "points.dice": "In place of the dice",
+}
+"""Where a key's own name would not do."""
 ABOUT = {
     "none": "Whole levels",
     "halves": "A half counts in every other round",
@@ -123,7 +148,7 @@ def _control(rules: Ruleset, key: str, meaning: str) -> Control:
     # The comments are written for the file. A form has no use for its syntax.
     help = re.sub(r",? such as (\{.*\}|\[.*\])", "", meaning).replace("false drops", "Left empty, it drops")
     help = help.replace("If false", "If off").replace("Unset,", "Left empty,")
-    about = key, key.rpartition(".")[2].replace("_", " ").capitalize(), help
+    about = key, LABELS.get(key, key.rpartition(".")[2].replace("_", " ").capitalize()), help
     value = None if value is False and kind is not bool else value
     if get_origin(kind) is dict:
         inner = get_args(kind)[1]

@@ -169,7 +169,8 @@ def _player_table(room: Room, view: secrets.View) -> Regions:
 
 def _prompts(room: Room, view: secrets.View) -> Markup:
     open, mine = view.open, {one.id for one in view.mine}
-    turns = [group for group in open.fight.next if not mine.isdisjoint(group)] if open.fight else []
+    due = open.fight.next if open.fight else ()
+    turns = [group for group in due if not mine.isdisjoint(group) and set(open.waiting).isdisjoint(group)]
     if not (turns or view.asks or open.calls):
         return Markup()
     return room.draw(
@@ -209,4 +210,4 @@ def regions(room: Room, screen: Screen, latest: Card | None) -> Regions:
     gm = screen.viewer == GM
     drawn = _gm_frame(room, screen) | _GM_PAGES[screen.page](room, screen.character) if gm else _player(room, screen)
     # Whoever has the same card shares one drawing of it.
-    return drawn | {"latest": room.draw(id(latest), "log.latest", room.moment.open.rules, latest)}
+    return drawn | {"latest": room.draw(latest, "log.latest", room.moment.open.rules, latest)}

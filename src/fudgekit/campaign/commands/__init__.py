@@ -22,7 +22,15 @@ class Undo(Command, frozen=True, tag="undo"):
 _MODULES = (rolling, together, fighting, tending, scenes, casting, editing, growing, ruling)
 COMMANDS: dict[str, type[Command]] = {
     str(kind.__struct_config__.tag): kind
-    for kind in (*(value for module in _MODULES for value in vars(module).values()), Undo)
+    for kind in (
+        *(
+            value
+            for module in _MODULES
+            for value in vars(module).values()
+            if getattr(value, "__module__", "") == module.__name__
+        ),
+        Undo,
+    )
     if isinstance(kind, type) and issubclass(kind, Command) and kind is not Command
 }
 
@@ -37,7 +45,12 @@ def parse_command(data: object) -> Command:
     if not isinstance(data, Mapping) or not isinstance(data.get("type"), str):
         raise FudgeError('A command is an object with an id and a type: {"id": "1", "type": "roll", "trait": "Good"}.')
     kind = COMMANDS[choose(data["type"], COMMANDS, "type of command")]
-    command = decode(kind, {key: value for key, value in data.items() if key != "type"}, {"seq": parse_seq})
+    fields = {key: value for key, value in data.items() if key != "type"}
+    for key in ("modifiers", "hidden"):
+        if issubclass(kind, rolling.Roll | fighting.Exchange) and isinstance(fields.get(key), str):
+            # A comma between digits is a decimal point, and must not make +0,4 into +0 and +4.
+            fields[key] = [part for part in re.split(r"(?<![0-9]),|,(?![0-9])", fields[key]) if part.strip()]
+    command = decode(kind, fields, {"seq": parse_seq})
     try:
         msgspec.json.encode(command)
     except UnicodeEncodeError:

@@ -10,6 +10,7 @@ from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
 from fudgekit.campaign.records import Ask, Character, Check, Seat
 from fudgekit.campaign.sides import fighter_of
 from fudgekit.campaign.wording import reworded
+from fudgekit.characters.condition import pass_time
 from fudgekit.characters.creating import randomise
 from fudgekit.characters.equipment import without_secrets
 from fudgekit.characters.sheet import Sheet, Skill, spelling
@@ -75,6 +76,8 @@ def seat_character(desk: Desk, sheet: Sheet, seat: str, party: bool, hidden: boo
         if (held := getattr(sheet, key))
     }
     player = bool(seat) or party
+    if player and desk.rules.fate.enabled:  # Sitting down begins its game session.
+        sheet = replace(sheet, fudge_points=pass_time(desk.rules, sheet, "session").fudge_points)
     character = desk.put(Character(*desk.new(), replace(sheet, **named), seat, player, hidden=hidden and not player))
     desk.say(f"{character.name} joins the table", "open", character)
     return character

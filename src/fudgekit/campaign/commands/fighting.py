@@ -11,7 +11,7 @@ from fudgekit.campaign.commands.rolling import Faces
 from fudgekit.campaign.commands.tending import tell_state
 from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
 from fudgekit.campaign.records import Battle, Bout, Character
-from fudgekit.campaign.rolls import fix_edge
+from fudgekit.campaign.rolls import close_behind, fix_edge
 from fudgekit.campaign.sides import make_fighter
 from fudgekit.characters import condition
 from fudgekit.characters.rolling import health, weapon_for
@@ -196,6 +196,7 @@ class Exchange(Command, frozen=True, tag="exchange"):
         if not any(one.hidden for one in cast):
             for one in cast:
                 fix_edge(desk, one, one.id, bout.draws)
+                close_behind(desk, one.id)
             if now:
                 _spend_turn(desk, now, bout.ids if bout.melee else bout.ids[:1])
 

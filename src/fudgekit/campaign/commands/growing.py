@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from fudgekit.api import advancing
 from fudgekit.campaign import rolls
 from fudgekit.campaign.commands.rolling import Faces
+from fudgekit.campaign.commands.scenes import Say
 from fudgekit.campaign.commands.tending import Effort
 from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
 from fudgekit.campaign.records import Ask, Character
@@ -97,7 +98,7 @@ class Advance(Command, frozen=True, tag="advance"):
 
 
 class Answer(Command, frozen=True, tag="answer"):
-    """Settle what waits: approve a request as the GM, roll for an effort, or with `decline`, drop either."""
+    """Settle what waits: approve a request or release a race as the GM, or roll for an effort. `decline` drops it."""
 
     players: ClassVar[bool] = True
     ask: Word
@@ -105,16 +106,18 @@ class Answer(Command, frozen=True, tag="answer"):
     dice: Faces = ""
 
     def decide(self, desk: Desk) -> None:
-        asks = desk.campaign.asks
+        cast = desk.campaign.characters
+        own = {id for id, one in cast.items() if one.seat == desk.author}
         ask = find(
-            {
-                id: ask
-                for id, ask in asks.items()
-                if desk.gm or desk.campaign.characters[ask.character].seat == desk.author
-            },
-            self.ask,
-            "request",
+            {id: ask for id, ask in desk.campaign.asks.items() if desk.gm or ask.character in own}, self.ask, "request"
         )
+        if not ask.character:
+            desk.drop(ask)
+            if self.decline:
+                desk.say(f"Dropped: {ask.text}", "secret")
+            else:
+                msgspec.json.decode(ask.command, type=Say).decide(desk)
+            return
         character = desk.mine(ask.character)
         desk.only_gm(ask.for_gm != self.decline, "settle that")
         desk.drop(ask)

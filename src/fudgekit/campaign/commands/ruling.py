@@ -1,5 +1,6 @@
 """Changing the house rules, and the table's own settings."""
 
+import re
 from typing import Annotated, Any
 
 from msgspec import Meta, field
@@ -34,6 +35,12 @@ def conversions(old: Campaign, new: Campaign) -> list[str]:
     return lines
 
 
+def _set_to(value: object) -> str:
+    if isinstance(value, bool):
+        return " (on)" if value else " (off)"
+    return f" ({value})" if isinstance(value, str | int) else ""
+
+
 def _adopt(desk: Desk, rules: Ruleset, convert: bool) -> None:
     before, after = rules_data(desk.rules), rules_data(rules)
     keys = [key for key in after if after[key] != before[key]]
@@ -50,7 +57,10 @@ def _adopt(desk: Desk, rules: Ruleset, convert: bool) -> None:
     desk.close_rolls()  # An old roll is never run again under new rules.
     for bout in new.bouts.values():
         desk.drop(bout, tidy=True)
-    desk.say(f"The rules change: {listed(keys, 'and') if len(keys) <= 4 else f'{rules.name}, in {len(keys)} settings'}")
+    named = [re.sub("[._]", " ", key) + _set_to(after[key]) for key in keys]
+    desk.say(
+        f"The rules change: {listed(named, 'and') if len(keys) <= 4 else f'{rules.name}, in {len(keys)} settings'}"
+    )
 
 
 class SetRules(Command, frozen=True, tag="set_rules"):

@@ -36,7 +36,7 @@ class SetDifficulty(Command, frozen=True, tag="set_difficulty"):
         secret = self.secret and level is not None
         desk.set_scene(difficulty=level, secret=secret)
         text = "No difficulty is set" if level is None else f"The difficulty is {show_trait(desk.rules, level)}"
-        desk.say(text, "secret" if secret else "open")
+        desk.say(f"{text}, in secret" if secret else text, "secret" if secret else "open")
         if secret:
             desk.say("The GM sets a secret difficulty", "told")
 
@@ -163,6 +163,8 @@ class Next(Command, frozen=True, tag="next"):
             sheet = condition.pass_time(rules, one.sheet, self.span, self.days)
             desk.put(replace(one, sheet=sheet, features=(), edge=None if frees_edge else one.edge))
         desk.close_rolls()
+        for call in desk.campaign.calls.values():
+            desk.drop(call)
         scene = replace(
             scene, session=scene.session + (self.span == "session"), day=scene.day + self.days * (self.span == "day")
         )

@@ -16,11 +16,13 @@ from fudgekit.campaign.sides import at_table
 from fudgekit.characters import condition, equipment, exerting, stress
 from fudgekit.characters.sheet import Sheet
 from fudgekit.characters.spending import point_name
-from fudgekit.dice.source import RecordedDice
+from fudgekit.dice.every import outcomes
+from fudgekit.dice.source import Dice, RecordedDice
 from fudgekit.dice.typed import TypedDice
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.sheet_telling import exertion_words, status_words
-from fudgekit.formats.telling import show_draw
+from fudgekit.formats.telling import percent, show_draw
+from fudgekit.rules import efforts
 from fudgekit.rules.efforts import Answer, make_effort
 from fudgekit.rules.numbers import parse_number
 
@@ -91,6 +93,18 @@ class Stress(Command, frozen=True, tag="stress"):
         tell_state(desk, character, sheet, f"takes a {self.shifts}-shift hit")
 
 
+def _chances(desk: Desk, character: Character, effort: efforts.Effort) -> str:
+    """Of each state that it can end in, by what the character's player knows."""
+    rules, known = desk.rules, secrets.as_known(character) if character.player else character
+    actor = at_table(rules, desk.campaign.scene, known, condition.endurance_actor(rules, known.sheet))
+
+    def end(dice: Dice) -> str:
+        made = make_effort(dice, rules, actor, known.sheet.fatigue, effort, True)
+        return condition.tiredness(rules, replace(known.sheet, fatigue=made.fatigue))
+
+    return ", ".join(f"{state} {percent(chance)}" for state, chance in outcomes(end).chances().items())
+
+
 class Effort(Command, frozen=True, tag="effort"):
     """Record an effort. One that needs dice waits for them, unless `dice` or `roll` is given."""
 
@@ -115,7 +129,8 @@ class Effort(Command, frozen=True, tag="effort"):
         try:
             made = make_effort(dice, rules, actor, sheet.fatigue, effort, True)
         except LookupError:
-            self._wait(desk, character, f"{effort.name} {'waits for the GM' if held else 'calls for a roll'}", held)
+            text = "waits for the GM" if held else f"calls for a roll ({_chances(desk, character, effort)})"
+            self._wait(desk, character, f"{effort.name} {text}", held)
             return
         if made.may_wound and not desk.gm:
             self._wait(desk, character, f"{effort.name} is exhausting while exhausted, and needs the GM's leave", True)
@@ -143,7 +158,8 @@ class Rest(Command, frozen=True, tag="rest"):
     def decide(self, desk: Desk) -> None:
         for one in desk.several(self.characters):
             if not one.sheet.thing:
-                tell_state(desk, one, conditions.rest(one.sheet, self.units), "rests")
+                rested = conditions.rest(one.sheet, self.units)
+                tell_state(desk, one, rested, f"rests, and is {condition.tiredness(desk.rules, rested)}")
 
 
 class Practise(Command, frozen=True, tag="practise"):

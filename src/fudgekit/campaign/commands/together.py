@@ -4,12 +4,14 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from fudgekit.campaign import records
 from fudgekit.campaign.commands.rolling import Faces, Roll
+from fudgekit.campaign.commands.scenes import Say
 from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
-from fudgekit.campaign.rolls import has_hidden
+from fudgekit.campaign.rolls import WAITING, has_hidden
 from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
 from fudgekit.campaign.wording import reworded
@@ -116,7 +118,9 @@ class Race(Command, frozen=True, tag="race"):
         finishes = race(dice, rules, [actor for actor, _ in runners.values()])
         dice.finish(spare_tie_break="situational" in rules.tie_breakers)
         seen = [finish for finish in finishes if not ((one := runners[finish.name][1]) and one.hidden)]
-        desk.say(f"A race of {self.trait}:", "open" if seen else "secret")
+        secret = desk.campaign.scene.veiled or any(has_hidden(runners[finish.name][0]) for finish in seen)
+        desk.say(f"A race of {self.trait}:", "secret")
+        told = [f"A race of {self.trait}:"]
         for finish in finishes:
             actor, one = runners[finish.name]
             result = ", ".join(
@@ -129,9 +133,14 @@ class Race(Command, frozen=True, tag="race"):
             why += [f"placed by {show_breaker(finish.broken_by)}"] if finish.broken_by else []
             desk.say(f"{finish.place}. {finish.name}: {result} ({', '.join(why)})", "secret")
             if finish in seen:
-                # Running the race is the GM's release of the places. Only a result with no secret in it goes with them.
                 place = 1 + sum(other.place < finish.place for other in seen)
-                open = one and one.player and not has_hidden(actor) and not desk.campaign.scene.veiled
-                desk.story.lines.append(
-                    Line(f"{place}. {one.name if one else finish.name}{f': {result}' if open else ''}", "told")
-                )
+                open = one and one.player and not secret
+                told.append(f"{place}. {one.name if one else finish.name}{f': {result}' if open else ''}")
+        if seen and secret:
+            # The places wait for the GM, like any outcome that a secret has touched, and then go without results.
+            release = Say(id=self.id, text=" ".join(told)[:2000])
+            desk.put(
+                records.Ask(*desk.new(), "", f"The places in the race of {self.trait}", encode(release).decode(), True)
+            )
+            told = [f"A race of {self.trait}: {WAITING}"]
+        desk.story.lines += [Line(text, "told") for text in told if seen]

@@ -1,0 +1,87 @@
+"""Things that would surprise somebody at the table."""
+
+import pytest
+
+
+def exchange(game, dice="++00"):
+    ann, guard = game.id("Ann"), game.id("Guard 1")
+    game.do("exchange", character=ann, against=[guard], dice={ann: dice, guard: "0000"})
+    return game.latest("bouts").id
+
+
+def test_a_point_cannot_reach_back_past_an_exchange(game):
+    game.act("Ann", "roll", trait="Notice")
+    assert [roll.trait for roll in game.view("Ann").amendable] == ["Notice"]
+    game.do("apply", roll=exchange(game))
+    assert game.view("Ann").amendable == ()
+    assert "closed" in game.refused("amend", game.seat("Ann"), character=game.id("Ann"), use="level")
+
+
+def test_fighters_wait_while_their_wound_is_with_the_gm(game):
+    bout = exchange(game)
+    assert game.view("Bob").open.waiting == (game.id("Ann"), game.id("Guard 1"))
+    game.do("apply", roll=bout)
+    assert game.view("Bob").open.waiting == ()
+
+
+def test_a_foes_secret_modifier_keeps_the_degree_back(game):
+    game.do("set_modifier", characters=[game.id("Guard 1")], modifier="-1 drunk", hidden=True)
+    bout = exchange(game)
+    assert game.heard("Ann") == "Ann rolls Superb for Sword: the GM will say."
+    game.do("release", roll=bout)
+    assert game.heard("Ann") == "Ann hits Guard 1."
+
+
+def test_a_race_with_a_secret_waits_for_the_gm(game):
+    game.do("set_modifier", characters=[game.id("Bob")], modifier="-2 lame", hidden=True)
+    game.do("race", trait="Notice")
+    assert game.heard("Bob") == "A race of Notice: the GM will say."
+    assert game.view("Bob").asks == ()
+    assert "no longer open" in game.refused("answer", game.seat("Bob"), ask=game.latest("asks").id)
+    game.do("answer", ask=game.latest("asks").id)
+    assert game.heard("Bob") == "A race of Notice: 1. Ann 2. Bob."
+
+
+@pytest.mark.parametrize(
+    ("typed", "reasons"),
+    [
+        ("+1 tools, -2 dark", ["tools +1", "dark -2"]),
+        ("dark -1,rope: +0.5", ["dark -1", "rope +0.5"]),
+        ("+0,4 luck", ["luck +0.4"]),
+    ],
+)
+def test_modifiers_are_read_as_people_type_them(games, typed, reasons):
+    game = games("fudge", {"granularity.system": "tenths"})
+    assert game.act("Ann", "roll", trait="Notice", modifiers=typed)["rolls"][0]["reasons"][1:] == tuple(reasons)
+    assert "Put a comma between" in game.refused("roll", trait="0", modifiers="+1 tools -2 dark")
+
+
+def test_a_fate_character_sits_down_with_its_refresh(games):
+    game = games("fate-core")
+    assert [game.sheet(name).fudge_points for name in ("Bob", "Guard 1")] == [3, 0]
+
+
+def test_a_call_ends_with_its_scene(game):
+    game.do("call", trait="Notice")
+    game.do("next", span="scene")
+    assert game.view("Ann").open.calls == ()
+
+
+def test_an_endurance_roll_shows_its_open_chances_first(game):
+    game.do("set_modifier", modifier="-3 fever", hidden=True)
+    game.act("Ann", "effort", effort="exhausting")
+    assert sorted(game.view("Ann").asks[0].text.partition("(")[2].rstrip(")").split(", ")) == [
+        "exhausted 62%",
+        "tired 38%",
+    ]
+
+
+def test_the_defender_may_start_a_turn_that_is_due_and_no_other(games):
+    game = games("fudge", {"combat.order": "alternating"})
+    game.do("set_fight")
+    attack = {"character": game.id("Guard 1"), "against": [game.id("Ann")]}
+    assert "Only the GM" in game.refused("exchange", game.seat("Ann"), **attack)
+    for name in ("Ann", "Bob"):
+        game.act(name, "pass")
+    assert "Only the GM" in game.refused("exchange", game.seat("Bob"), **attack)
+    assert game.do("exchange", game.seat("Ann"), **attack, dice={game.id("Ann"): "++++"})["name"] == "Trans-Legendary"
