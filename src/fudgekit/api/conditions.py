@@ -8,7 +8,7 @@ from fudgekit.api.setting import Rules, rules_of
 from fudgekit.characters import condition, equipment, spending, stress
 from fudgekit.characters.condition import Span
 from fudgekit.characters.sheet import Sheet
-from fudgekit.errors import FudgeError
+from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.rules import fatigue
 from fudgekit.rules.damage import wound_row
 from fudgekit.rules.numbers import is_number, whole
@@ -61,6 +61,8 @@ def take_stress(
     rules: Rules = None,
 ) -> Sheet:
     """Absorb a hit with one `box` and any `consequences`, or else as cheaply as can be. See `sheet.taken_out`."""
+    if sheet.taken_out:
+        raise IllegalMoveError(f"{sheet.name} is already taken out, and can take no more stress.")
     return stress.take_stress(rules_of(rules), sheet, whole(shifts), track, box, consequences)
 
 

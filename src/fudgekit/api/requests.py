@@ -70,6 +70,14 @@ def _factors(
     return offence + value_or_zero(rules, scales[0]), defence + value_or_zero(rules, scales[1])
 
 
+def _counter(
+    rules: Ruleset, request: Request, opponent: Actor, mine: "SheetSide", theirs: "SheetSide"
+) -> tuple[Fraction, Fraction]:
+    """The same for the blow that comes back."""
+    reverse = Request(scale=request.get("against", {}).get("scale"), against=Side(scale=request.get("scale")))
+    return _factors(rules, reverse, opponent, theirs, mine)
+
+
 def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
     _check(request)
     against, difficulty, time = request.get("against", {}), request.get("difficulty"), request.get("time")
@@ -82,7 +90,7 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
     if situational and combat and mine:
         what, situational = mine.weapon_skill(), False
     if opponent is None and difficulty is None and theirs:
-        opponent = theirs.weapon_skill() if combat else what  # Like against like.
+        opponent = theirs.answer_to(what, combat)
     allowed = ("sheet", "scale") if combat else ("sheet",)
     if opponent is None and any(value for key, value in against.items() if key not in allowed):
         raise FudgeError("Something is given for an opponent, but there is none. Add one with --opponent.")
@@ -100,13 +108,16 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
     actor = read_actor(rules, ACTOR, 0 if situational else what, request, mine, theirs, combat)
     if situational:
         check_whole(actor, "A situational roll")
+    foe = None if opponent is None else read_actor(rules, OPPONENT, opponent, against, theirs, mine, combat)
+    strikes_back = combat and melee and foe and not foe.passive
     return Action(
         actor,
-        None if opponent is None else read_actor(rules, OPPONENT, opponent, against, theirs, mine, combat),
+        foe,
         None if difficulty is None else parse_trait(rules, difficulty),
         whole(request.get("round", 1)),
         _factors(rules, request, actor, mine, theirs) if combat else None,
         situational,
         rules.time.track[find_rung(rules, time)] if time else "",
         request.get("longer", False),
+        counter=_counter(rules, request, foe, mine, theirs) if strikes_back and foe and mine and theirs else None,
     )

@@ -124,6 +124,14 @@ def check_charts(as_json: bool, as_csv: bool, plot: str | None) -> None:
         plot_kind(plot)
 
 
+def _only_sheets(_ctx: click.Context, _param: click.Parameter, files: tuple[str, ...]) -> tuple[str, ...]:
+    """`*.toml` also finds the folder's rules, which are passed over."""
+    return tuple(file for file in files if os.path.basename(file) != LOCAL_RULES) or files
+
+
+sheets_argument = click.argument("files", nargs=-1, required=True, type=click.Path(), callback=_only_sheets)
+
+
 def split_pair(text: str, shape: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals or not plain(name) or not plain(value):

@@ -3,14 +3,14 @@
 import click
 
 from fudgekit.api.sheets import review_party
-from fudgekit.cli.options import Command, rules_options
+from fudgekit.cli.options import Command, rules_options, sheets_argument
 from fudgekit.cli.output import emit, say, table
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 
 
 @click.command("party", cls=Command)
-@click.argument("files", nargs=-1, required=True, type=click.Path())
+@sheets_argument
 @rules_options
 def command(files: tuple[str, ...], rules: Ruleset, as_json: bool) -> None:
     """Review a party: who overlaps, who is best at nothing, and the campaign's caps."""

@@ -10,12 +10,30 @@ from fudgekit.cli.options import Command, pairs, rules_options, seed_option, spl
 from fudgekit.cli.output import bars, chance_words, emit, say, table
 from fudgekit.dice.source import RecordedDice
 from fudgekit.errors import FudgeError
-from fudgekit.formats.telling import UNUSED, measure_words, show_breaker, show_draw, show_modifier
+from fudgekit.formats.sheet_file import load_sheet
+from fudgekit.formats.telling import UNUSED, measure_words, show_breaker, show_draw, show_modifier, trait_words
 from fudgekit.rules.performance import features_met
 from fudgekit.rules.races import Finish, race_method
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Modifier, show_trait
-from fudgekit.text import choose, counted
+from fudgekit.text import choose, counted, quoted
+
+
+def _entrants(rules: Ruleset, runners: Iterable[str], skill: str | None) -> tuple[dict[str, str], dict[str, Side]]:
+    """Each runner's trait, and the sheets of those who have one, by name."""
+    texts, sheets = [], {}
+    for text in runners:
+        name, equals, trait = text.partition("=")
+        if name.lower().endswith(".toml"):
+            if not (equals or skill):
+                raise FudgeError(f"Say what {quoted(name)} races with: {name}=Running, or --skill Running for all.")
+            sheet = load_sheet(rules, name)
+            name = " ".join(sheet.name.replace("=", " ").split())
+            text, sheets[name] = f"{name}={trait if equals else skill}", Side(sheet=sheet)
+        texts.append(text)
+    if skill and not sheets:
+        raise FudgeError("--skill names a trait on the runners' sheets. Give a sheet's path as a runner.")
+    return pairs(texts, "NAME=TRAIT"), sheets
 
 
 def _sides(names: Iterable[str], flags: dict[str, tuple[str, ...]]) -> dict[str, Side]:
@@ -44,7 +62,7 @@ def _sides(names: Iterable[str], flags: dict[str, tuple[str, ...]]) -> dict[str,
 
 def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
     runner = next(runner for runner in run.runners if runner.name == finish.name)
-    parts = [show_trait(rules, runner.trait), *(show_modifier(rules, modifier) for modifier in runner.modifiers)]
+    parts = [trait_words(rules, runner), *(show_modifier(rules, modifier) for modifier in runner.modifiers)]
     for feature in features_met(RecordedDice(run.draws), rules, runner):
         parts.append(
             feature.name if feature.effect is None else show_modifier(rules, Modifier(feature.effect, feature.name))
@@ -58,6 +76,7 @@ def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
 
 @click.command("race", cls=Command)
 @click.argument("runners", nargs=-1, required=True, metavar="NAME=TRAIT...")
+@click.option("--skill", metavar="NAME", help="The trait that the sheets race with.")
 @click.option("--odds", is_flag=True, help="Give each runner's exact chance of winning instead.")
 @click.option("--show", type=click.Choice(["times", "weights"], False), help="Add 100 m times, or weights pressed.")
 @click.option("--mod", multiple=True, metavar="RUNNER=M", help='A modifier: "Ann=+1/3 spikes". Repeatable.')
@@ -71,6 +90,7 @@ def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
 @rules_options
 def command(
     runners: tuple[str, ...],
+    skill: str | None,
     odds: bool,
     show: str | None,
     dice: tuple[str, ...],
@@ -79,9 +99,12 @@ def command(
     as_json: bool,
     **flags: tuple[str, ...],
 ) -> None:
-    """Rank competitors in a task of negligible variance."""
-    traits = pairs(runners, "NAME=TRAIT")
-    sides = _sides(traits, flags)
+    """Rank competitors in a task of negligible variance.
+
+    A runner is Ann=Good, or a sheet: ann.toml=Running, or ann.toml with --skill.
+    """
+    traits, sheets = _entrants(rules, runners, skill)
+    sides = {name: side | sheets.get(name, Side()) for name, side in _sides(traits, flags).items()}
     if odds:
         if dice or show:
             raise FudgeError("--odds covers every way that the dice can fall. Leave out --dice and --show.")

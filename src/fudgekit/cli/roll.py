@@ -13,6 +13,7 @@ from fudgekit.cli.options import Command, rules_options, seed_option
 from fudgekit.cli.output import emit, headline, say
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats import telling
+from fudgekit.rules.damage import wound_name
 from fudgekit.rules.rolls import Roll, without_secrets
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_result
@@ -41,6 +42,8 @@ def _fields(rolled: Roll) -> dict[str, object]:
         }
     if action.attack:
         fields |= {"damage": rolled.damage, "wound": rolled.wound}
+    if action.counter:
+        fields |= {"damage_taken": result.taken, "wound_taken": wound_name(rules, result.taken or 0)}
     if result.timing:
         fields |= {"time": result.timing.time, "spare": result.timing.spare}
     if rules.contest.criticals:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from fudgekit.chances.fights import FightOdds
 from fudgekit.dice.die import Draw
-from fudgekit.formats.telling import reasons, show_breaker, show_draw
+from fudgekit.formats.telling import factor_words, reasons, show_breaker, show_draw
 from fudgekit.rules.actions import Action, Result
 from fudgekit.rules.combat import Fight, Round, Step
 from fudgekit.rules.exchanges import Blow, Strike
@@ -36,7 +36,7 @@ def blow_words(rules: Ruleset, blow: Blow, by: Fighter, to: Fighter, level: int)
     graze = ", a graze" if rules.wounds.graze and blow.degree <= 1 else ""
     if not (isinstance(to.track, WoundTrack) or by.odf or to.ddf):
         return f"{by.name} hits {to.name} {how}: {hit_words(to.track, blow.damage)}"
-    factors = f"ODF {show_amount(rules, by.odf)}, DDF {show_amount(rules, to.ddf)}"
+    factors = factor_words(rules, by.odf, to.ddf, None if graze else blow.margin)
     return (
         f"{by.name} hits {to.name} {how}{graze} ({factors}): {blow.damage} damage, {hit_words(to.track, blow.damage)}"
     )

@@ -7,6 +7,8 @@ from fudgekit.dice.die import Draw
 from fudgekit.dice.source import NOTATION, expression
 from fudgekit.dice.typed import TIE_BREAK
 from fudgekit.rules.actors import Actor, rating
+from fudgekit.rules.damage import wound_name
+from fudgekit.rules.numbers import Number
 from fudgekit.rules.performance import VARIANCE, Performance
 from fudgekit.rules.rolls import Roll, without_secrets
 from fudgekit.rules.ruleset import Ruleset
@@ -84,6 +86,17 @@ def verdict_words(outcome: str | None, degree: int | None, broken_by: str = "") 
     return f"{verb} by {abs(degree)}" if degree else f"just {verb}"
 
 
+def factor_words(rules: Ruleset, odf: Number, ddf: Number, margin: Number | None = None) -> str:
+    """What a blow's damage is counted from."""
+    parts = {"margin": margin, "ODF": odf, "DDF": ddf}
+    return ", ".join(f"{name} {show_amount(rules, value)}" for name, value in parts.items() if value is not None)
+
+
+def _damage_words(rules: Ruleset, amount: int) -> str:
+    wound = wound_name(rules, amount)
+    return f"{amount} damage: {wound}" if wound else f"{amount or 'no'} damage"
+
+
 def verdict(roll: Roll) -> str:
     """What came of the result: "succeeds by 1", with any style, critical, damage and time."""
     result = roll.result
@@ -97,7 +110,9 @@ def verdict(roll: Roll) -> str:
     if roll.critical:
         parts.append(f"a critical {roll.critical}")
     if result.damage is not None and result.outcome in ("win", "success"):
-        parts.append(f"{result.damage} damage: {roll.wound}" if roll.wound else f"{result.damage or 'no'} damage")
+        parts.append(_damage_words(roll.rules, result.damage))
+    if result.taken is not None and result.outcome == "loss":
+        parts.append(f"takes {_damage_words(roll.rules, result.taken)}")
     return ", ".join(parts)
 
 
@@ -116,6 +131,10 @@ def _terms(roll: Roll, actor: Actor) -> list[str]:
     return parts
 
 
+def trait_words(rules: Ruleset, actor: Actor) -> str:
+    return f"{actor.skill} {show_trait(rules, actor.trait)}{' (unlisted)' * actor.default}".strip()
+
+
 def grounds(roll: Roll, actor: Actor) -> list[str]:
     """What went into one side's result besides the dice."""
     rules = roll.rules
@@ -124,7 +143,7 @@ def grounds(roll: Roll, actor: Actor) -> list[str]:
     elif roll.action.situational and actor is roll.action.actor:
         parts = ["Situational roll"]
     else:
-        parts = [f"{actor.skill} {show_trait(rules, actor.trait)}{' (unlisted)' * actor.default}".strip()]
+        parts = [trait_words(rules, actor)]
     modifiers, met = roll.modifiers_of(actor), roll.features_of(actor)
     parts += [show_modifier(rules, modifier) for modifier in modifiers]
     rated = rating(rules, actor, sum(feature.effect or 0 for feature in met))
@@ -165,8 +184,11 @@ def workings(roll: Roll) -> list[str]:
         theirs = show_performance(rules, action.opponent, roll.result.opponent)
         rolled = any(draw.who == action.opponent.name for draw in roll.draws)
         lines.append(f"against {theirs}: {', '.join(reasons(roll, action.opponent))}{'' if rolled else ', no roll'}")
-    if action.attack:
-        lines.append(f"ODF {show_amount(rules, action.attack[0])}, DDF {show_amount(rules, action.attack[1])}")
+    margin = roll.result.margin
+    if action.counter and roll.outcome == "loss":
+        lines.append(f"The opponent's {factor_words(rules, *action.counter, margin and -margin)}")
+    elif action.attack:
+        lines.append(factor_words(rules, *action.attack, margin if roll.outcome in ("win", "success") else None))
     if any(modifier.hidden for modifier in action.actor.modifiers):
         lines.append(f"The player sees {answer(without_secrets(roll))}")
     return lines

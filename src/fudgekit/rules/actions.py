@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from fudgekit.dice.source import Dice
 from fudgekit.rules.actors import Actor
-from fudgekit.rules.damage import damage
+from fudgekit.rules.damage import damage, deferred_margin
+from fudgekit.rules.numbers import Number
 from fudgekit.rules.performance import Performance, perform, perform_situation
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.shifts import Timing, shift_time
@@ -32,6 +33,8 @@ class Action(Struct, frozen=True):
     longer: bool = False
     assured: bool = False
     """Whether a Fudge Point has bought success."""
+    counter: tuple[Fraction, Fraction] | None = None
+    """The opponent's ODF and the actor's DDF, if losing takes damage."""
 
 
 class Result(Struct, frozen=True):
@@ -43,6 +46,10 @@ class Result(Struct, frozen=True):
     broken_by: str = ""
     damage: int | None = None
     timing: Timing | None = None
+    taken: int | None = None
+    """The damage that the actor takes, in a melee whose opponent has an ODF."""
+    margin: Number | None = None
+    """The unrounded degree, if damage was counted from it."""
 
 
 def against_difficulty(rules: Ruleset, level: int, difficulty: Fraction) -> Verdict:
@@ -77,11 +84,14 @@ def resolve(dice: Dice, rules: Ruleset, action: Action) -> Result:
     outcome = (_OPPOSED if action.difficulty is None else _UNOPPOSED)[verdict.lead]
     if outcome == "tie" and opponent is not None and action.difficulty is not None and rules.contest.bare_success:
         outcome = "failure"  # A tied dodge is a miss.
-    dealt = timing = None
+    dealt = taken = margin = timing = None
     if action.attack:
         dealt = damage(rules, verdict, mine.level, *action.attack, opposed=opponent is not None)
+        margin = deferred_margin(rules, verdict) if opponent else None
+    if action.counter and theirs:
+        taken = damage(rules, verdict.reversed(), theirs.level, *action.counter)
     if action.time:
         timing = shift_time(rules, action.time, verdict.degree, longer=action.longer)
         outcome = "win" if action.difficulty is None else "success"
     style = rules.contest.style is not None and verdict.degree >= rules.contest.style
-    return Result(mine, theirs, verdict.degree, outcome, style, verdict.broken_by, dealt, timing)
+    return Result(mine, theirs, verdict.degree, outcome, style, verdict.broken_by, dealt, timing, taken, margin)

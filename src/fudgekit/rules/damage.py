@@ -22,7 +22,17 @@ def damage(rules: Ruleset, verdict: Verdict, level: int, odf: Number, ddf: Numbe
     return max(total, 0)
 
 
+def deferred_margin(rules: Ruleset, verdict: Verdict) -> Number | None:
+    """The fractional margin that an opposed blow's damage is counted from, where that is not simply its degree."""
+    return verdict.margin if rules.rounding == "damage" and verdict.margin != verdict.degree else None
+
+
 def wound_row(rules: Ruleset, amount: int) -> int | None:
     """The row that this much damage marks, counted from 0."""
     rows = bisect_right(rules.wounds.damage, amount)
     return rows - 1 if rows and rules.wounds.enabled else None
+
+
+def wound_name(rules: Ruleset, amount: int) -> str | None:
+    row = wound_row(rules, amount)
+    return None if row is None else rules.wounds.rows[row]

@@ -10,7 +10,7 @@ from fudgekit.dice.source import Dice
 from fudgekit.errors import IllegalMoveError
 from fudgekit.rules.actions import against_both, against_difficulty
 from fudgekit.rules.actors import Actor
-from fudgekit.rules.damage import damage
+from fudgekit.rules.damage import damage, deferred_margin
 from fudgekit.rules.fighters import Fighter, Role, by_wounds, check_able, rolls, stance
 from fudgekit.rules.performance import Performance, perform
 from fudgekit.rules.ruleset import Ruleset
@@ -31,6 +31,8 @@ class Blow(Struct, frozen=True):
     degree: int
     damage: int
     broken_by: str = ""
+    margin: Fraction | None = None
+    """The unrounded degree, if the damage was counted from it."""
 
 
 class Exchange(Struct, frozen=True):
@@ -61,6 +63,11 @@ def clash(dice: Dice, rules: Ruleset, first: Strike, second: Strike) -> tuple[Ve
     verdict = judge(dice, rules, first.actor, first.performance, second.actor, second.performance)
     winner, loser, won = (first, second, verdict) if verdict.lead >= 0 else (second, first, verdict.reversed())
     return verdict, damage(rules, won, winner.performance.level, winner.fighter.odf, loser.fighter.ddf)
+
+
+def _blow(rules: Ruleset, by: Fighter, to: Fighter, verdict: Verdict, harm: int) -> Blow:
+    margin = deferred_margin(rules, verdict)
+    return Blow(by.name, to.name, verdict.degree, harm, verdict.broken_by, None if margin is None else Fraction(margin))
 
 
 def meet(tally: Tally, foe: int, lead: int, degree: int, harm: int) -> Tally:
@@ -95,14 +102,13 @@ def melee(dice: Dice, rules: Ruleset, lone: Fighter, foes: Sequence[Fighter], ro
     blows = []
     for foe, (verdict, harm) in zip(foes, clashes, strict=True):
         if verdict.lead < 0:
-            blows.append(Blow(foe.name, lone.name, -verdict.degree, harm, verdict.broken_by))
+            blows.append(_blow(rules, foe, lone, verdict.reversed(), harm))
     if lands(rules, tally):
         aimed = (
             i for i, foe in enumerate(foes) if foe.name == aim and lands(rules, Tally(tally.lead, clashes[i][0].degree))
         )
         target = next(aimed, tally.target)
-        verdict, harm = clashes[target]
-        blows.append(Blow(lone.name, foes[target].name, verdict.degree, harm, verdict.broken_by))
+        blows.append(_blow(rules, lone, foes[target], *clashes[target]))
     return Exchange((own, *theirs), tuple(blows), tally.lead)
 
 
@@ -130,5 +136,5 @@ def attack(
         verdict = ranged if verdict is None else against_both(ranged, verdict)
     assert verdict is not None
     harm = damage(rules, verdict, level, attacker.odf, target.ddf, opposed=len(strikes) > 1)
-    blow = Blow(attacker.name, target.name, verdict.degree, harm, verdict.broken_by)
-    return Exchange(tuple(strikes), (blow,) if verdict.lead > 0 else (), verdict.lead)
+    blows = (_blow(rules, attacker, target, verdict, harm),) if verdict.lead > 0 else ()
+    return Exchange(tuple(strikes), blows, verdict.lead)

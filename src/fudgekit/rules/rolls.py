@@ -11,7 +11,7 @@ from fudgekit.dice.source import Dice, RealDice, RecordedDice
 from fudgekit.dice.typed import TypedDice
 from fudgekit.rules.actions import Action, Outcome, Result, resolve
 from fudgekit.rules.actors import Actor, Feature
-from fudgekit.rules.damage import wound_row
+from fudgekit.rules.damage import wound_name
 from fudgekit.rules.granularity.edge import COLOURS
 from fudgekit.rules.numbers import sign
 from fudgekit.rules.performance import features_met, perform
@@ -68,8 +68,7 @@ class Roll(Struct, frozen=True):
 
     @property
     def wound(self) -> str | None:
-        row = wound_row(self.rules, self.result.damage or 0)
-        return None if row is None else self.rules.wounds.rows[row]
+        return wound_name(self.rules, self.result.damage or 0)
 
     @property
     def told(self) -> str:
@@ -123,4 +122,4 @@ def without_secrets(roll: Roll, rolled: bool = True) -> Roll:
 
 def _essence(dice: Dice, rules: Ruleset, action: Action) -> tuple[object, ...]:
     result = resolve(dice, rules, action)
-    return result.actor.level, result.degree, result.outcome, result.damage
+    return result.actor.level, result.degree, result.outcome, result.damage, result.taken

@@ -43,6 +43,8 @@ def fields(sheet: Sheet, found: Check) -> dict[str, object]:
 def summary(rules: Ruleset, sheet: Sheet, found: Check) -> None:
     """The verdict, and every problem."""
     left = f"skill levels left to spend: {mixed(found.balance)}" if rules.creation.method == "objective" else ""
+    for pool in found.account.pools if left else ():
+        left += f", and {mixed(pool.points - pool.spent)} in the {pool.attribute} pool" * (pool.points > pool.spent)
     if found.legal:
         headline(f"{sheet.name} is legal", left, "green")
     else:

@@ -10,7 +10,7 @@ from fudgekit.chances.actions import Odds
 from fudgekit.characters import advancement
 from fudgekit.characters.advancement import Payment
 from fudgekit.characters.spending import point_name
-from fudgekit.cli.options import Command, rules_options, seed_option
+from fudgekit.cli.options import Command, rules_options, seed_option, sheets_argument
 from fudgekit.cli.output import chance_words, emit, headline, say
 from fudgekit.cli.sheet.common import commit, leave_option, preview_option, sheet_argument, unlisted_option
 from fudgekit.errors import FudgeError
@@ -22,7 +22,7 @@ from fudgekit.text import counted
 
 
 @click.command("award", cls=Command)
-@click.argument("files", nargs=-1, required=True, type=click.Path())
+@sheets_argument
 @click.option("--experience", "--ep", default="0", metavar="N", help="Experience points for each.")
 @click.option(
     "--fudge-points", "--fp", type=int, default=0, metavar="N", help="Fudge Points, or fate points, for each."

@@ -1,6 +1,7 @@
 """The sheet commands for wounds, stress, rest, points, items and the passing of time."""
 
 from collections.abc import Callable
+from functools import partial
 
 import click
 
@@ -8,7 +9,7 @@ from fudgekit.api import conditions
 from fudgekit.api.sheets import load_sheet
 from fudgekit.characters import condition, equipment, exerting, stress
 from fudgekit.characters.sheet import Sheet
-from fudgekit.cli.options import Command, pairs, rules_options
+from fudgekit.cli.options import Command, pairs, rules_options, sheets_argument
 from fudgekit.cli.output import emit, headline
 from fudgekit.cli.sheet.common import sheet_argument
 from fudgekit.errors import FudgeError
@@ -16,8 +17,6 @@ from fudgekit.formats.sheet_telling import status_words
 from fudgekit.formats.sheet_writer import save_sheet
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.wounds import row_names
-
-_files_argument = click.argument("files", nargs=-1, required=True, type=click.Path())
 
 
 def _fields(rules: Ruleset, sheet: Sheet) -> dict[str, object]:
@@ -59,7 +58,7 @@ def wound(file: str, harms: tuple[str, ...], rules: Ruleset, as_json: bool) -> N
 
 
 @click.command("heal", cls=Command)
-@_files_argument
+@sheets_argument
 @click.option("--result", metavar="TRAIT", help="A healer's result.")
 @click.option("--weeks", type=int, default=0, metavar="N", help="Weeks of rest.")
 @click.option("--scratches", is_flag=True, help="A little care after the fight.")
@@ -103,11 +102,12 @@ def take_stress(
 ) -> None:
     """Absorb a Fate hit of SHIFTS. Without --box or --consequence, the cheapest way is taken."""
     taken = pairs(consequence, "SLOT=TEXT")
-    _change(rules, (file,), as_json, lambda sheet: stress.take_stress(rules, sheet, shifts, track, box, taken))
+    hit = partial(conditions.take_stress, shifts=shifts, track=track, box=box, consequences=taken, rules=rules)
+    _change(rules, (file,), as_json, hit)
 
 
 @click.command("rest", cls=Command)
-@_files_argument
+@sheets_argument
 @click.option("--units", type=int, metavar="N", help="The fatigue to remove. Default: all of it.")
 @rules_options
 def rest(files: tuple[str, ...], units: int | None, rules: Ruleset, as_json: bool) -> None:
@@ -152,7 +152,7 @@ def item(file: str, name: str, action: str, rules: Ruleset, as_json: bool) -> No
 
 @click.command("next", cls=Command)
 @click.argument("span", type=click.Choice(["scene", "session", "day"], case_sensitive=False))
-@_files_argument
+@sheets_argument
 @click.option("--days", type=int, default=1, metavar="N", help="How many days pass.")
 @rules_options
 def next_(span: condition.Span, files: tuple[str, ...], days: int, rules: Ruleset, as_json: bool) -> None:
