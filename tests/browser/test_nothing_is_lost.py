@@ -1,7 +1,7 @@
 """The commonest complaints about other tables."""
 
 import pytest
-from browsing import button, choose, field, fill, go, live, press, put, roll, sees, unfold
+from browsing import PHONE, button, choose, field, fill, go, live, press, put, roll, sees, unfold
 from playwright.sync_api import expect
 
 
@@ -128,3 +128,19 @@ def test_odd_names_break_nothing(example, name):
     press(go(mara, "Table").locator(f"#card-{twin}"), name)
     sees(mara, f"Mara · {name}", f"{name} Great")
     assert name not in example.who("Mara")["sheet"]["skills"]
+
+
+def test_a_new_sheet_opens_even_if_the_push_outruns_the_answer(empty):
+    empty.do("add_seat", name="Jo")
+    [seat] = empty.state()["seats"].values()
+    jo = empty.open(f"{empty.url}/join/{seat['token']}", PHONE)
+
+    def answer_late(route):
+        response = route.fetch()
+        expect(button(jo, "Start the sheet")).to_have_count(0)
+        route.fulfill(response=response)
+
+    jo.route("**/do", answer_late)
+    fill(jo, Name="Juno")
+    button(jo, "Start the sheet").click()
+    expect(field(jo, "Another skill")).to_be_visible()

@@ -91,7 +91,7 @@ const [outbox, saveOutbox] = kept("outbox", []);
 let sending = false;
 let last = { text: "", time: 0 };
 
-function settle({ form: id, sent }, answer) {
+function settle({ form: id, sent, opens }, answer) {
   const form = byId(id);
   const ok = answer.status < 300;
   complain(ok ? "" : answer.error);
@@ -105,7 +105,7 @@ function settle({ form: id, sent }, answer) {
   saveDrafts();
   if (form) refresh(form);
   const made = answer.made?.characters?.[0];
-  if (made && form && "opens" in form.dataset) location.assign(`${base}/sheet/${made}`);
+  if (made && opens) location.assign(`${base}/sheet/${made}`);
 }
 
 async function send() {
@@ -141,7 +141,9 @@ function give(command, form) {
   }
   // randomUUID is missing on plain HTTP.
   const id = [...crypto.getRandomValues(new Uint8Array(12))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-  outbox.push({ route: form?.dataset.post ?? "do", command: { ...command, id }, text, form: form?.getAttribute("id"), sent });
+  // The push may redraw the page before the answer comes, so the form may be gone by then.
+  const { post: route = "do", opens } = form?.dataset ?? {};
+  outbox.push({ route, command: { ...command, id }, text, form: form?.getAttribute("id"), sent, opens: opens !== undefined });
   saveOutbox();
   saveDrafts();
   send();
