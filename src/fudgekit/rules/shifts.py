@@ -91,7 +91,7 @@ def divide_shifts(rules: Ruleset, shifts: int, spending: Spending) -> Division:
         over = spent - shifts
         if shifts < 0:
             raise IllegalMoveError(
-                f"Negative shifts must be paid in full, and {over} of them are not.{stopped} "
+                f"Negative shifts must be paid in full, and {over} of them {'is' if over == 1 else 'are'} not.{stopped} "
                 "Worsen quality, time or stress, or hand them to the opponent."
             )
         raise IllegalMoveError(
