@@ -5,19 +5,22 @@ from collections.abc import Iterable
 
 from fudgekit.errors import FudgeError
 
-_PLAIN = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | {"＋": "+", "⁄": "/", "’": "'", "\u200b": "", "\ufeff": ""})
+_INVISIBLE = dict.fromkeys("\xad\u200b\u200e\u200f\u2060\ufeff", "")
+_PLAIN = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | {"＋": "+", "⁄": "/", "’": "'"} | _INVISIBLE)
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _BIDI = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def plain(text: str) -> str:
     """The text with ASCII minus signs, single spaces, and none at either end."""
-    return " ".join(text.translate(_PLAIN).split())
+    return " ".join((text if text.isascii() else text.translate(_PLAIN)).split())
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of one name are equal: case, spacing and Unicode composition aside."""
-    name = plain(name).casefold()
-    return name if name.isascii() else unicodedata.normalize("NFC", name)
+    """The form in which two spellings of one name are equal: case, spacing, width and Unicode composition aside."""
+    if name.isascii():
+        return " ".join(name.lower().split())
+    return unicodedata.normalize("NFC", plain(name.translate(_NARROW)).casefold())
 
 
 def slug(word: str) -> str:

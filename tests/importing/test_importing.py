@@ -44,7 +44,9 @@ def test_a_cost_in_brackets_is_not_a_level():
 @pytest.mark.parametrize("path", sorted(SHEETS.iterdir()), ids=lambda path: path.stem)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_the_encoding_makes_no_difference(path, encoding):
-    assert imported(path.read_bytes().decode("cp1252").encode(encoding)) == imported(path.read_bytes())
+    other, own = imported(path.read_bytes().decode("cp1252").encode(encoding)), imported(path.read_bytes())
+    assert (other.sheet, other.unread) == (own.sheet, own.unread)
+    assert list(other.remarks) == [remark for remark in own.remarks if "Windows-1252" not in remark]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 msgspec's own conversion is strict about letter case, cannot layer one table over another, and suggests nothing.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from fractions import Fraction
 from functools import cache
 from types import NoneType, UnionType
@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 from msgspec import NODEFAULT, Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from fudgekit.errors import FudgeError
+from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.files import naming
 from fudgekit.rules.numbers import parse_number, whole
 from fudgekit.text import choose, fold, hint, nearest, quoted, slug
@@ -20,6 +20,9 @@ from fudgekit.text import choose, fold, hint, nearest, quoted, slug
 S = TypeVar("S", bound=Struct)
 Readers = Mapping[str, Callable[[Any], Any]]
 """How to read each type that is annotated with a tag, such as `Annotated[int, "level"]`."""
+
+LONGEST_LIST = 500
+"""For a list or a table whose field sets no limit of its own."""
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
@@ -102,7 +105,7 @@ def _unknown_key(kind: type[Struct], key: str, path: str) -> FudgeError:
     return FudgeError(f"Unknown key {quoted(_join(path, key))}. {cure}")
 
 
-def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str) -> Any:
+def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str, most: int = LONGEST_LIST) -> Any:
     origin, args = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):
         inner = next(arg for arg in args if arg is not NoneType)
@@ -117,15 +120,21 @@ def _value(kind: Any, value: Any, readers: Readers, base: Any, path: str) -> Any
         return _annotated(args[0], args[1], value, readers, base, path)
     if origin is tuple:
         items = value if isinstance(value, list | tuple) else _split(value) if isinstance(value, str) else [value]
+        _check_length(items, most, path)
         return tuple(_value(args[0], item, readers, None, _place(path, item)) for item in items)
     if origin is dict:
-        return _table(args[1], value, readers, base, path)
+        return _table(args[1], value, readers, base, path, most)
     if is_struct(kind):
         return decode(kind, value, readers, base, path)
     try:
         return choose(_word(value, args), args, "value") if origin is Literal else _scalar(kind, value)
     except FudgeError as error:
         raise type(error)(f"{path}: {error}") from None
+
+
+def _check_length(entries: Sized, most: int, path: str) -> None:
+    if len(entries) > most:
+        raise LimitError(f"{path} may have at most {most:,} entries.")
 
 
 def _place(path: str, item: object) -> str:
@@ -145,7 +154,7 @@ def _split(text: str) -> list[str]:
 
 def _annotated(kind: Any, note: object, value: Any, readers: Readers, base: Any, path: str) -> Any:
     if isinstance(note, Meta):
-        result = _value(kind, value, readers, base, path)
+        result = _value(kind, value, readers, base, path, note.max_length or LONGEST_LIST)
         _check_bounds(note, result, path)
         return result
     with naming(path):
@@ -155,21 +164,33 @@ def _annotated(kind: Any, note: object, value: Any, readers: Readers, base: Any,
         return choose(str(value), note, "value")
 
 
-def _table(kind: Any, value: Any, readers: Readers, base: dict[str, Any] | None, path: str) -> dict[str, Any]:
+def _table(
+    kind: Any, value: Any, readers: Readers, base: dict[str, Any] | None, path: str, most: int
+) -> dict[str, Any]:
     """Entries are laid over the base's, and `false` removes one."""
     if not isinstance(value, Mapping):
         raise FudgeError(f"{path} must be a table, such as {{ name = value }}, not {quoted(value)}.")
+    _check_length([item for item in value.values() if item is not False], most, path)
+    check_once(value, fold, path)
     table = dict(base or {})
     spelt = {fold(name): name for name in table}
     for given, item in value.items():
         name = spelt.get(fold(given), " ".join(str(given).split()))
-        if name in table and base is None:
-            raise FudgeError(f"{_join(path, name)} is given twice. Keep one of them.")
         if item is False and base is not None:
             table.pop(name, None)
         else:
             table[name] = _value(kind, item, readers, table.get(name), _join(path, name))
+    _check_length(table, most, path)
     return table
+
+
+def check_once(keys: Iterable[str], same: Callable[[str], str], path: str = "") -> None:
+    """Refuse two spellings of one key, since the second would silently replace the first."""
+    seen = set()
+    for key in keys:
+        if same(key) in seen:
+            raise FudgeError(f"{_join(path, key)} is given twice, in different spellings. Keep one of them.")
+        seen.add(same(key))
 
 
 def _scalar(kind: type, value: Any) -> Any:
@@ -190,11 +211,10 @@ def _scalar(kind: type, value: Any) -> Any:
 
 def _check_bounds(meta: Meta, value: Any, path: str) -> None:
     if isinstance(value, tuple | str | dict):
-        unit = "characters" if isinstance(value, str) else "entries"
         if len(value) < (meta.min_length or 0):
             raise FudgeError(f"{path} cannot be empty.")
         if meta.max_length is not None and len(value) > meta.max_length:
-            raise FudgeError(f"{path} may have at most {meta.max_length:,} {unit}.")
+            raise FudgeError(f"{path} may have at most {meta.max_length:,} characters.")
     elif meta.ge is not None and value < meta.ge:
         raise FudgeError(f"{path} must be at least {meta.ge}, not {value}.")
     elif meta.gt is not None and value <= meta.gt:

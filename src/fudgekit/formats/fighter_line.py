@@ -18,15 +18,18 @@ from fudgekit.rules.actors import MOST_FEATURES, Feature, parse_edge, parse_feat
 from fudgekit.rules.combat import MOST_A_SIDE
 from fudgekit.rules.fatigue import STATES, Fatigue
 from fudgekit.rules.fighters import ROLES, Fighter
+from fudgekit.rules.numbers import tidy
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.ties import BUILT_IN
 from fudgekit.rules.traits import Modifier, is_trait, parse_modifier, parse_trait
 from fudgekit.rules.wounds import row_names
-from fudgekit.text import fold, hint, plain, quoted
+from fudgekit.text import fold, hint, plain, printable, quoted
 
 LONGEST_LINE = 1000
 SKILL, DEFENCE, WEAPON, ARMOUR = "Fighting", "Defence", "Weapon", "Armour"
-_COUNT = re.compile(r"[ ,]+(?:[x×*] ?([0-9]{1,9})|([0-9]{1,9}) ?[x×])(?=$|[,:])", re.IGNORECASE)
+_COUNT = re.compile(
+    r"[\s,;]+(?:[x×*]\s?([0-9]{1,9})|([0-9]{1,9})\s?[x×])(?=\.?$|\s*[,:;])\.?|^([0-9]{1,9})\s?[x×]\s+", re.IGNORECASE
+)
 _KEYWORDS = ("ODF", "DDF", "Scale", "defence", "initiative", "edge", "advantage", "pitfall", "fault", "weapon", "skill")
 
 
@@ -73,7 +76,8 @@ def _read_state(rules: Ruleset, foe: Foe, part: str) -> bool:
     return True
 
 
-def _read_part(rules: Ruleset, foe: Foe, part: str) -> None:
+def _read_part(rules: Ruleset, foe: Foe, part: str, given: set[str]) -> None:
+    """`given` gathers the keys that may stand only once."""
     if part[0] in "+-":
         foe.modifiers += (parse_modifier(rules, part),)
         return
@@ -81,17 +85,19 @@ def _read_part(rules: Ruleset, foe: Foe, part: str) -> None:
         return
     names = sorted([*_KEYWORDS, "defense", *_traits_in_use(rules)], key=len, reverse=True)
     found = re.fullmatch(rf"({'|'.join(map(re.escape, names))})(?: ?[:=] ?| |(?=[-+0-9]))(.+)", part, re.IGNORECASE)
-    if not found:
+    if not found or not spelling(names, found[1]):
         known = [*_KEYWORDS, *_traits_in_use(rules), "minor", "deaf", *STATES[1:3], *rules.wounds.rows[:3]]
         first = part.split()[0]
         cure = f"Give it a value, as in {first} 2." if spelling(names, first) else hint(first, known)
         raise FudgeError(f"{quoted(part)} is not understood. {cure}")
     key, value = fold(found[1]).replace("defense", "defence"), found[2]
+    if key in given:
+        raise FudgeError(f"{found[1]} is given twice. Keep one of them.")
+    if key not in ("advantage", "pitfall", "fault"):
+        given.add(key)
     if key in ("weapon", "skill") or (key == "defence" and not is_trait(rules, value)):
         setattr(foe, key, value)
     elif key in ("odf", "ddf", "defence", "initiative"):
-        if key in foe.fixed:
-            raise FudgeError(f"{found[1]} is given twice. Keep one of them.")
         foe.fixed[key] = parse_trait(rules, value)
     elif key in ("advantage", "pitfall"):
         foe.features += (parse_feature(rules, value, pitfall=key == "pitfall"),)
@@ -100,7 +106,7 @@ def _read_part(rules: Ruleset, foe: Foe, part: str) -> None:
     elif key == "edge":
         foe.edge = parse_edge(rules, value)
     elif key == "fault":
-        foe.sheet = add(foe.sheet, "faults", Quality(value))
+        foe.sheet = add(foe.sheet, "faults", Quality(tidy(value)))
     elif key == "scale":
         foe.sheet = replace(foe.sheet, scale=parse_trait(rules, value))
     else:
@@ -129,7 +135,7 @@ def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
         return Foe(load_sheet(rules, line))
     count, text = 1, line.strip()
     if counted := _COUNT.search(text):
-        count, text = int(counted[1] or counted[2]), text[: counted.start()] + text[counted.end() :]
+        count, text = int(counted[1] or counted[2] or counted[3]), text[: counted.start()] + text[counted.end() :]
     if not 1 <= count <= MOST_A_SIDE:
         raise LimitError(f"{quoted(line)}: a side may have from 1 to {MOST_A_SIDE} fighters.")
     path = re.fullmatch(r"(.+?\.toml)(?: *,(.*))?", text, re.IGNORECASE | re.DOTALL) if files else None
@@ -137,18 +143,18 @@ def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
     with naming(quoted(line)):
         named = re.fullmatch(r"([^:,]*(?:,[^:,0-9]*)?):(?<!DF:)(.*)", text, re.DOTALL)
         rest = path[2] or "" if path else named[2] if named else text
-        rest = re.sub(r"(?<=\S) (?=[OD]DF\b)", ", ", plain(rest).rstrip("."), flags=re.IGNORECASE)
+        rest = re.sub(r"(?<=\S) (?=[OD]DF\b)", ", ", printable(plain(rest)).rstrip("."), flags=re.IGNORECASE)
         parts = [part.strip() for part in re.split(r"[,;]", rest) if part.strip()]
         if sheet is None:
             if not parts or re.match(r"[od]df", parts[0], re.IGNORECASE) or not (named or is_trait(rules, parts[0])):
                 raise FudgeError(
                     'A fighter is a .toml sheet, or a name and a skill like "Guard: Fair, ODF 2, DDF 1 x3".'
                 )
-            name = " ".join(named[1].split())[:190] if named else ""
+            name = printable(plain(named[1]))[:190].strip() if named else ""
             sheet = Sheet(name or "Fighter", skills={SKILL: Skill(parse_trait(rules, parts.pop(0)))})
-        foe = Foe(sheet, count)
+        foe, given = Foe(sheet, count), set[str]()
         for part in parts:
-            _read_part(rules, foe, part)
+            _read_part(rules, foe, part, given)
         if not path:
             _as_sheet(rules, foe)
     return foe

@@ -30,7 +30,7 @@ def naming(place: object) -> Iterator[None]:
         raise type(error)(f"{printable(str(place))}: {error}") from None
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -43,14 +43,28 @@ def _encoding(data: bytes) -> str:
     return "utf-8"
 
 
+def _legacy_line(line: bytes) -> str:
+    """Text pasted from elsewhere can leave lines of UTF-8 in a Windows-1252 file."""
+    if b"\xc3" in line or b"\xe2\x80" in line:
+        with suppress(UnicodeDecodeError):
+            return line.decode()
+    return line.decode("cp1252")
+
+
 def decode_text(data: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, and with any line ends."""
     if len(data) > LARGEST_FILE:
         raise LimitError(f"The file is larger than the limit of {LARGEST_FILE // 1_000_000} MB. Is it the right one?")
+    if data.startswith((b"{\\rtf", b"%PDF-", b"PK\x03\x04")):
+        raise FudgeError(
+            "This is not a text file, but rich text, a PDF or an office document. Save it as plain text, in UTF-8."
+        )
+    encoding = encoding_of(data)
     try:
-        text = data.decode(_encoding(data)).rstrip("\x1a\x00")
+        text = "".join(map(_legacy_line, data.splitlines(True))) if encoding == "cp1252" else data.decode(encoding)
     except UnicodeDecodeError:
-        text = "\x00"
+        text = "\x00?"
+    text = text.rstrip("\x1a\x00")
     if "\x00" in text:
         raise FudgeError("This is not a text file. Save it as plain text, in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
@@ -72,8 +86,28 @@ def read_text(path: FilePath) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    return read_toml(text)[0]
+
+
+def read_toml(text: str) -> tuple[dict[str, Any], str]:
+    """The table, and the text that gave it. Curly quotes, odd spaces and fences are mended if it needs that."""
+    try:
+        return _strict_toml(text), text
+    except FudgeError:
+        from fudgekit.formats.toml_text import mended
+
+        if (better := mended(text)) == text:
+            raise
+    return _strict_toml(better), better
+
+
+def _strict_toml(text: str) -> dict[str, Any]:
     import tomllib
 
+    if any(line.count(".") >= 20 for line in text.split("\n")):
+        from fudgekit.formats.toml_text import check_depth
+
+        check_depth(text)
     try:
         data = tomllib.loads(text)
         repr(data)  # TOML can give, in hexadecimal, a number too long for any later message to print.

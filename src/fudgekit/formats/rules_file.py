@@ -1,6 +1,7 @@
 """Loading rules: a preset or a TOML file, what it extends, and overrides on top."""
 
 import os
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 import fudgekit.rules
 from fudgekit.errors import FudgeError, LimitError
-from fudgekit.formats.decoding import decode
+from fudgekit.formats.decoding import check_once, decode
 from fudgekit.formats.files import FilePath, naming, parse_toml, read_text
 from fudgekit.rules.ladder import Ladder
 from fudgekit.rules.ruleset import Ruleset
@@ -73,16 +74,18 @@ def override(rules: Ruleset, overrides: Mapping[str, object]) -> Ruleset:
 
 
 def check_format(version: object, newest: int) -> None:
-    if type(version) is not int or version < 1:
+    if not (found := re.fullmatch(r"([1-9][0-9]{0,8})(?:\.0)?", str(version))):
         raise FudgeError(f"format must be a whole number such as {newest}, not {quoted(version)}.")
-    if version > newest:
+    if int(found[1]) > newest:
         raise FudgeError(f"This file has format {version}, from a newer fudgekit. Upgrade fudgekit to open it.")
 
 
 def parse_rules(text: str, folder: str | None = None, within: tuple[str, ...] = ()) -> Ruleset:
     """Read a rules file's text. Without a `folder`, it may extend presets only."""
     data = parse_toml(text)
-    header = {slug(key): data.pop(key) for key in list(data) if slug(key) in ("format", "extends")}
+    given = [key for key in data if slug(key) in ("format", "extends")]
+    check_once(given, slug)
+    header = {slug(key): data.pop(key) for key in given}
     check_format(header.get("format", 1), FORMAT)
     parent = header.get("extends", "fudge")
     if not isinstance(parent, str):

@@ -10,6 +10,7 @@ from msgspec import Struct, to_builtins
 
 from fudgekit.formats.rules_file import FORMAT, preset, preset_text
 from fudgekit.rules.ruleset import Ruleset
+from fudgekit.text import fold
 
 
 class Key(Struct, frozen=True):
@@ -67,7 +68,8 @@ def value_of(rules: Ruleset, dotted: str) -> Any:
     for name in dotted.split("."):
         value, base = getattr(value, name), getattr(base, name)
     if isinstance(value, dict):
-        return value | dict.fromkeys(base.keys() - value.keys(), False)
+        kept = set(map(fold, value))
+        return value | {name: False for name in base if fold(name) not in kept}
     return False if value is None and base is not None else value
 
 

@@ -5,16 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from fudgekit.characters.converting import is_whole
-from fudgekit.characters.sheet import Sheet, entry
+from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError
-from fudgekit.formats.decoding import Readers, decode
+from fudgekit.formats.decoding import Readers, check_once, decode
 from fudgekit.formats.files import FilePath, naming, parse_toml, read_text
 from fudgekit.formats.rules_file import check_format, override
+from fudgekit.rules.character_rules import KnownSkill
 from fudgekit.rules.efforts import shifted, units_of
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import parse_level, parse_trait
 from fudgekit.rules.wounds import parse_row
-from fudgekit.text import slug
+from fudgekit.text import fold, slug
 
 FORMAT = 1
 OTHER_KEYS = {"flaws": "faults", "fate_points": "fudge_points", "specializations": "specialisations"}
@@ -35,6 +36,13 @@ _NEVER_TRAITS = (
 
 def own_key(key: str) -> str:
     return OTHER_KEYS.get(slug(key), slug(key))
+
+
+def looks_misplaced(key: str, value: object) -> bool:
+    """Whether a trait is more likely a key of the whole sheet, typed below a section's heading."""
+    if own_key(key) not in _NEVER_TRAITS or isinstance(value, Mapping):
+        return False
+    return key == key.lower() or isinstance(value, list)
 
 
 def readers(rules: Ruleset) -> Readers:
@@ -67,18 +75,18 @@ def in_system(rules: Ruleset, name: str) -> Ruleset:
     return override(rules, {"granularity.system": system} | ({"granularity.die": die.lstrip("dD")} if die else {}))
 
 
-def _skill(rules: Ruleset, name: str, given: Any) -> Any:
+def _skill(known: KnownSkill | None, name: str, given: Any) -> Any:
     """A skill takes the campaign's difficulty and attribute unless it names its own."""
-    table = {own_key(key): value for key, value in given.items()} if isinstance(given, Mapping) else {"level": given}
-    known = entry(rules.skills.known, name)
+    given = given if isinstance(given, Mapping) else {"level": given}
+    check_once(given, own_key, f"skills.{name}")
+    table = {own_key(key): value for key, value in given.items()}
     return {"difficulty": known.difficulty, "attribute": known.attribute} | table if known else table
 
 
 def sheet_from(rules: Ruleset, table: Mapping[str, Any], name: str = "") -> tuple[Sheet, Ruleset]:
     """The sheet, and the rules in whose notation it is written. `name` serves if it gives none."""
+    check_once(table, own_key)
     data = {own_key(key): value for key, value in table.items()}
-    if len(data) < len(table):
-        raise FudgeError("A key is given twice, in different spellings. Keep one of them.")
     if data.keys() & {"extends", "granularity", "creation"}:
         raise FudgeError("This is a rules file, not a sheet. Give it with --rules.")
     check_format(data.pop("format", 1), FORMAT)
@@ -89,12 +97,13 @@ def sheet_from(rules: Ruleset, table: Mapping[str, Any], name: str = "") -> tupl
         raise FudgeError("This sheet is empty. Start one with: fudge sheet new")
     for section in ("attributes", "skills"):
         for key, value in data[section].items() if isinstance(data.get(section), Mapping) else ():
-            if own_key(key) in _NEVER_TRAITS and (key == key.lower() or isinstance(value, list)):
+            if looks_misplaced(key, value):
                 raise FudgeError(
                     f"{key} is under [{section}], where it would be a trait. Move it above the first [section]."
                 )
     if isinstance(skills := data.get("skills"), Mapping):
-        data["skills"] = {key: _skill(rules, key, given) for key, given in skills.items()}
+        known = {fold(name): skill for name, skill in rules.skills.known.items()}
+        data["skills"] = {key: _skill(known.get(fold(key)), key, given) for key, given in skills.items()}
     return decode(Sheet, ({"name": name} if name else {}) | data, readers(rules)), rules
 
 

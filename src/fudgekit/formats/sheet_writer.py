@@ -14,10 +14,19 @@ from msgspec.structs import fields
 from tomlkit.items import AoT, Array
 
 from fudgekit.characters.sheet import Sheet, entry
-from fudgekit.errors import FudgeError
-from fudgekit.formats.files import FilePath, decode_text, naming, parse_toml, read_bytes, write_file
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.files import (
+    LARGEST_FILE,
+    FilePath,
+    decode_text,
+    naming,
+    parse_toml,
+    read_bytes,
+    read_toml,
+    write_file,
+)
 from fudgekit.formats.rules_writer import toml_value
-from fudgekit.formats.sheet_file import FORMAT, own_key, sheet_from, stem, system_name
+from fudgekit.formats.sheet_file import FORMAT, looks_misplaced, own_key, sheet_from, stem, system_name
 from fudgekit.rules.kinds import Rating
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
@@ -77,6 +86,10 @@ def _long_table(rules: Ruleset, sheet: Sheet) -> dict[str, Any]:
             table["skills"][name][key] = getattr(skill, key)
             if getattr(known, key) == getattr(skill, key):
                 del table["skills"][name][key]
+    for traits in (table.get("attributes", {}), table.get("skills", {})):
+        for name, trait in traits.items():
+            if looks_misplaced(name, trait["level"]):
+                trait.bare = ""
     return {"format": FORMAT, "system": system_name(rules)} | table
 
 
@@ -104,6 +117,12 @@ def _lines(table: dict[str, Any], path: str = "") -> list[str]:
     return lines
 
 
+def _readable(text: str) -> str:
+    if len(text.encode(errors="replace")) > LARGEST_FILE:
+        raise LimitError("The sheet's file would pass the limit of 1 MB, and could not be opened. Shorten its notes.")
+    return text
+
+
 def write_sheet(rules: Ruleset, sheet: Sheet) -> str:
     table = sheet_table(rules, sheet)
     empty: dict[str, Any] = (
@@ -112,7 +131,8 @@ def write_sheet(rules: Ruleset, sheet: Sheet) -> str:
         else {key: {} if key in ("attributes", "skills") else [] for key in _ALWAYS}
     )
     order = ["format", "system", *Sheet.__struct_fields__]
-    return "\n".join(_lines(dict(sorted((empty | table).items(), key=lambda item: order.index(item[0]))))) + "\n"
+    lines = _lines(dict(sorted((empty | table).items(), key=lambda item: order.index(item[0]))))
+    return _readable("\n".join(lines) + "\n")
 
 
 def _item(key: str, value: Any, section: bool) -> Any:
@@ -187,16 +207,18 @@ def _with_lost_comments(before: str, after: str) -> str:
 
 def edit_sheet(rules: Ruleset, text: str, sheet: Sheet, name: str = "", new_rules: Ruleset | None = None) -> str:
     """The text with only what differs rewritten, so that comments, order and spelling survive."""
-    before, own = sheet_from(rules, parse_toml(text), name)
+    table, text = read_toml(text)
+    before, own = sheet_from(rules, table, name)
     new_rules = new_rules or rules
     old, new = _long_table(own, before), _long_table(new_rules, sheet)
     document = tomlkit.parse(text if text.endswith("\n") else text + "\n")
     del old["system"]  # A sheet that the program writes records its system, whether or not it did before.
     _patch_table(document, old, new, top=True)
-    edited = re.sub(r"\n{3,}(?=\[\[)", "\n\n", tomlkit.dumps(document))
-    for candidate in (_with_lost_comments(text, edited), edited):
+    edited = tomlkit.dumps(document)
+    closed_up = re.sub(r"(?<!\n)\n{3,}+(?=\[\[)", "\n\n", edited)
+    for candidate in (_with_lost_comments(text, closed_up), closed_up, edited):
         if sheet_from(new_rules, parse_toml(candidate), name)[0] == sheet:
-            return candidate
+            return _readable(candidate)
     raise FudgeError("This sheet's layout could not be edited safely, so nothing was changed. Make the change by hand.")
 
 
@@ -208,5 +230,6 @@ def save_sheet(rules: Ruleset, sheet: Sheet, path: FilePath, new_rules: Ruleset 
     with naming(os.fspath(path)):
         data = read_bytes(path)
         text = edit_sheet(rules, decode_text(data), sheet, stem(path), new_rules)
-    mark = "\ufeff" if data[:2] in (b"\xef\xbb", b"\xff\xfe", b"\xfe\xff") else ""
-    write_file(path, mark + (text.replace("\n", "\r\n") if b"\r" in data else text))
+        mark = "\ufeff" if data[:2] in (b"\xef\xbb", b"\xff\xfe", b"\xfe\xff") else ""
+        text = _readable(mark + (text.replace("\n", "\r\n") if b"\r" in data else text))
+    write_file(path, text)

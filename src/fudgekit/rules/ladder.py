@@ -7,11 +7,19 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from fudgekit.errors import FudgeError
-from fudgekit.text import fold, hint, quoted
+from fudgekit.rules.numbers import tidy
+from fudgekit.text import fold, hint, plain, printable, quoted
 
 
 def _key(word: str) -> str:
     return fold(word).replace("-", "").replace(" ", "")
+
+
+def _can_be_word(word: str) -> bool:
+    """Whether a trait that is shown with this word reads back."""
+    if len(word) > 40 or printable(word) != word or "\n" in word or tidy(word) != plain(word):
+        return False
+    return re.fullmatch(r"[^\W\d_](?:[^\[\]()+,:;=#]*[^\[\]()+,:;=#\d -])?", plain(word)) is not None
 
 
 class Ladder(Struct, frozen=True, dict=True):
@@ -25,7 +33,7 @@ class Ladder(Struct, frozen=True, dict=True):
             if _key(old) not in map(_key, self.words):
                 raise FudgeError(f"ladder.rename: {quoted(old)} is not on the ladder. {hint(old, self.words)}")
         for word in self.shown:
-            if len(word) > 40 or not re.fullmatch(r"[^\W\d_](?:[^\[\]()+,:;=#]*[^\[\]()+,:;=#\d -])?", word):
+            if not _can_be_word(word):
                 raise FudgeError(
                     f"{quoted(word)} cannot be a ladder word. Start and end it with a letter, use at most 40 "
                     "characters, and leave out brackets and + , : ; = #."

@@ -37,6 +37,8 @@ def parse_number(value: object) -> Fraction:
         text = tidy(str(value))
         if not _NUMBER.fullmatch(text):
             raise FudgeError(f"{quoted(value)} is not a number. Write it like 2, -1/3 or +0.4.")
+        if "," in text and re.fullmatch(r"[-+ ]*[1-9][0-9]{0,2},[0-9]{3}", text):
+            raise FudgeError(f"{quoted(value)} may be thousands or decimals. Leave out the comma, or use a point.")
         try:
             number = sum((Fraction(part) for part in text.lstrip("+-").replace(",", ".").split()), ZERO)
         except ZeroDivisionError:

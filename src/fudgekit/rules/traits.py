@@ -109,7 +109,7 @@ def parse_modifier(rules: Ruleset, modifier: "Trait | Modifier", *, hidden: bool
     found = _MODIFIER.fullmatch(tidy(modifier)) or _LABEL_FIRST.fullmatch(tidy(modifier))
     if found and re.search(r"(?:^|[ ,;])[-+] ?\.?[0-9]", found["label"] or ""):
         raise FudgeError(f"{quoted(modifier)} holds more than one number. Give each modifier on its own.")
-    if not found or re.match(r"[-+*/] ?[0-9]|[0-9./]+$", found["label"] or ""):
+    if not found or re.match(r"[-+*/] ?[0-9]|[0-9]+/[0-9]|[0-9./]+$", found["label"] or ""):
         raise FudgeError(f'{quoted(modifier)} is not a modifier. Write one number, then any label: "+1 high ground".')
     return Modifier(parse_trait(rules, found["value"]), found["label"] or "", hidden)
 

@@ -22,7 +22,8 @@ _FACTOR = re.compile(
     rf"\b({_LABEL}) ?[:=]? ?({NUMBER})(?!\w)|(?<![\w/.])(?=\S)({_SHORT}) ?(odf|ddf|damage|armou?r)\b(?! ?[:=]? ?[+-]?[0-9])",
     re.I,
 )
-_QUANTITY = re.compile(r"^([0-9]{1,4}) ?[x×] |(?<![^ (])(?:[x×]|qty:? ?|quantity:? ?) ?([0-9]{1,4})\b", re.I)
+_COUNT = r"([0-9]{1,2},[0-9]{3}|[0-9]{1,5})(?![.,/][0-9])"
+_QUANTITY = re.compile(rf"^{_COUNT} ?[x×] |(?<![^ (])(?:[x×]|qty:? ?|quantity:? ?) ?{_COUNT}\b", re.I)
 FLAGS = {"ranged": ("ranged", True), "not equipped": ("equipped", False), "unequipped": ("equipped", False)}
 DESCRIBED = re.compile(r": | - ")
 
@@ -71,7 +72,7 @@ def read_gear(draft: Draft, text: str) -> Gear:
 
     rest, quantity = _FACTOR.sub(take, text) if len(text) < 2000 else text, 1
     if found := _QUANTITY.search(rest):
-        quantity, rest = count(found[1] or found[2]), rest[: found.start()] + rest[found.end() :]
+        quantity, rest = count((found[1] or found[2]).replace(",", "")), rest[: found.start()] + rest[found.end() :]
     name, notes = _described(rest + " ")
     details = split(notes, "[,;]")
     for group in reversed(brackets(name)):

@@ -120,7 +120,9 @@ def read_actor(rules: Ruleset, actor: dict[str, Any], name: str) -> Imported:
         try:
             _item(draft, table)
         except FudgeError as error:
-            description = html_text(_body(table).get("description"))
-            draft.skip(f"{table.get('name') or draft.place} ({table.get('type') or item}) {description}", error)
+            held = _body(table)
+            facts = "".join(f", {key} {held[key]}" for key in ("level", "odf", "ddf", "quantity") if held.get(key))
+            what = f"{table.get('name') or draft.place} ({table.get('type') or item}{facts})"
+            draft.skip(f"{what} {html_text(held.get('description'))}", error)
         draft.check_size()
     return draft.finish("foundry", name, wounds)

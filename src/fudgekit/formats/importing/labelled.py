@@ -38,7 +38,7 @@ def read_labelled(rules: Ruleset, source: str, kind: str) -> Gear | Quality | No
 
 def _fact(rules: Ruleset, text: str, kind: str) -> tuple[str, Any]:
     if kind != "gear":
-        if text.startswith("counts as ") and (counts := parse_number(text.removeprefix("counts as "))) > 0:
+        if text.startswith("counts as ") and 0 < (counts := parse_number(text.removeprefix("counts as "))) <= 1000:
             return "counts", counts
     elif text in _GEAR_FLAGS:
         return _GEAR_FLAGS[text]

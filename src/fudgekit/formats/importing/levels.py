@@ -13,7 +13,7 @@ from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import accepts, parse_trait
 from fudgekit.text import fold, quoted
 
-_EDGE = " :=-.,;/"
+_EDGE = " :：=-.,;/"
 _SIGNED = rf"(?=[+-] ?[0-9.]){NUMBER}"
 _FIGURE = re.compile(rf"[ /:=,]*+(?:(?P<bare>{NUMBER})(?![\w/])|[(\[] ?(?P<inside>{NUMBER}) ?[)\]])")
 _LAST_NUMBER = re.compile(

@@ -4,11 +4,14 @@ import json
 import re
 from typing import Any
 
+from msgspec.structs import replace
+
 from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError, LimitError
-from fudgekit.formats.files import LARGEST_FILE, decode_text, parse_toml
+from fudgekit.formats.files import LARGEST_FILE, decode_text, encoding_of, parse_toml
 from fudgekit.formats.importing.draft import NO_TRAIT, Imported, clean
 from fudgekit.formats.importing.foundry import is_actor, read_actor
+from fudgekit.formats.importing.spreadsheet import as_table
 from fudgekit.formats.importing.typed import read_typed
 from fudgekit.formats.sheet_file import check_system, parse_sheet, sheet_from
 from fudgekit.rules.ruleset import Ruleset
@@ -21,15 +24,20 @@ _WRAPPING = re.compile(r"^[ \t]*+(?:```|//|#).*", re.M)
 """The fences and comments that pasted JSON picks up."""
 _TOML_TEXT = re.compile(r"""^[ \t]*+(?:[\w.-]++|"[^"\n]*+")[ \t]*+=[ \t]*+["'“\[{]""", re.M)
 _TOML_TABLE = re.compile(r"^[ \t]*+\[ *+(?:attributes|skills)\b", re.M | re.I)
-_TOML_START = re.compile(r"(?:\s*+#[^\n]*+)*+\s*+(?:\[|[\w.-]++[ \t]*+=)")
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){20}""")
+_TOML_START = re.compile(r"(?:\s*+(?:#|```)[^\n]*+)*+\s*+(?:\[|[\w.-]++[ \t]*+=)")
+_GUESSED = "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, save it as UTF-8."
 
 
 def import_sheet(rules: Ruleset, data: bytes | str, name: str = "") -> Imported:
     """The character in a file's content. `name` serves if the content gives none."""
     text = decode_text(data if isinstance(data, bytes) else data[: LARGEST_FILE + 1].encode(errors="replace"))
-    name = clean(name)[:200].strip() or "Unnamed"
-    text = _COLOUR.sub("", text)
+    imported = _read(rules, _COLOUR.sub("", text), clean(name)[:200].strip() or "Unnamed")
+    if isinstance(data, bytes) and encoding_of(data) == "cp1252":
+        return replace(imported, remarks=(*imported.remarks, _GUESSED))
+    return imported
+
+
+def _read(rules: Ruleset, text: str, name: str) -> Imported:
     if _JSON.match(bare := _WRAPPING.sub("", text)):
         table = _parse_json(bare)
         if is_actor(table):
@@ -44,7 +52,7 @@ def import_sheet(rules: Ruleset, data: bytes | str, name: str = "") -> Imported:
             "This is an HTML page, which cannot be imported. "
             "Export the sheet as JSON instead, or paste the page's text into a text file."
         )
-    return read_typed(rules, text, name)
+    return read_typed(rules, as_table(text), name)
 
 
 def _own(sheet: Sheet, source: str) -> Imported:
@@ -58,10 +66,6 @@ def _is_toml(text: str) -> bool:
     if not (_TOML_TABLE.search(text) or _TOML_START.match(text)):
         return False
     has_text = _TOML_TEXT.search(text) is not None
-    if _DEEP_KEY.search(text):  # The TOML parser takes quadratic time over a key of many parts.
-        if has_text:
-            raise LimitError("The TOML is nested too deeply.")
-        return False
     try:
         return has_text or bool({"attributes", "skills"} & set(map(fold, parse_toml(text))))
     except FudgeError:

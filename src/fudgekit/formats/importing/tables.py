@@ -13,6 +13,12 @@ _FACTOR = ("odf", "ddf", "damage", "qty", "quantity")
 _TITLES = {*_LEVEL, *_COST, *_ASIDE, *_FACTOR, "name", "trait", "item"}
 
 
+def names_levels(cells: list[str]) -> bool:
+    """Whether these are the titles of a table's columns, with one for the levels."""
+    titles = [fold(cell) for cell in cells]
+    return any(title in _LEVEL for title in titles[1:]) and all(t in _TITLES or heading(t) in SECTIONS for t in titles)
+
+
 class Table:
     """The columns that the last header row named."""
 
