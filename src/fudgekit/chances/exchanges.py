@@ -5,6 +5,7 @@ roll its foes are independent, so they are folded in one at a time and equal tal
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from msgspec.structs import replace
 
@@ -29,8 +30,14 @@ MeleeOutcome = tuple[tuple[int, ...], int, int]
 """The hits that the lone fighter takes, worst first; the foe that it hits, or -1; and that hit."""
 
 NOTHING: MeleeOutcome = ((), -1, 0)
+CLASH_WORK, ROW_WORK, FOLD_WORK = 25, 60, 3
+"""The work of judging a clash, of keeping a row, and of folding a clash into a tally. Looking one up is 1."""
 _NO_DICE = RecordedDice(())
 """For a clash that throws none, which is quicker than trying every face. It fails loudly if one is asked for."""
+
+
+class TooMuchWorkError(Exception):
+    """The tables have passed their `most_work`. They are still sound."""
 
 
 def _clash(dice: Dice, rules: Ruleset, first: Strike, second: Strike) -> Clash:
@@ -53,6 +60,9 @@ class Tables:
         self.rules = rules
         self.kinds: list[Fighter] = []
         self.tie_ways = 81**2 if "situational" in rules.tie_breakers else 1
+        self.clash_work = CLASH_WORK if self.tie_ways == 1 else 2 * CLASH_WORK
+        self.work = 0
+        self.most_work = inf
         self._kind_of: dict[Fighter, int] = {}
         self._seated: dict[Seat, Fighter] = {}
         self._numbers: dict[Performance, int] = {}
@@ -83,7 +93,12 @@ class Tables:
     def fighter(self, seat: Seat) -> Fighter:
         return self._seated[seat]
 
-    def _strikes(
+    def _spend(self, work: int) -> None:
+        self.work += work
+        if self.work > self.most_work:
+            raise TooMuchWorkError
+
+    def strikes(
         self, seat: Seat, role: Role, foes: Sequence[Seat], round: int
     ) -> tuple[list[tuple[int, Strike, int]], int]:
         """Each distinct result as its number, its strike and its weight; and the total weight."""
@@ -100,7 +115,7 @@ class Tables:
             self._rolls[key] = (strikes, odds.total)
         return self._rolls[key]
 
-    def _clash_odds(self, first: Strike, second: Strike) -> Row:
+    def clash_odds(self, first: Strike, second: Strike) -> Row:
         if self.tie_ways == 1:
             return [(_clash(_NO_DICE, self.rules, first, second), 1)]
         odds = outcomes(_clash, self.rules, first, second)
@@ -113,19 +128,21 @@ class Tables:
         key = (seat, foe, role, round, *sorted(kind if self.kinds[kind].auras else -1 for kind, _ in foes))
         if key in self._rows:
             return self._rows[key]
-        own, own_total = self._strikes(seat, role, foes, round)
-        theirs, their_total = self._strikes(foe, "melee" if role == "melee" else "defence", (seat,), round)
+        own, own_total = self.strikes(seat, role, foes, round)
+        theirs, their_total = self.strikes(foe, "melee" if role == "melee" else "defence", (seat,), round)
         known = self._clashes.setdefault((seat[0], foe[0], role), {})
         rows = []
         for number, mine, weight in own:
             row: dict[Clash, int] = {}
             clashes = known.setdefault(number, {})
+            judged = len(clashes)
             for other_number, other, other_weight in theirs:
                 if other_number not in clashes:
-                    clashes[other_number] = self._clash_odds(mine, other)
+                    clashes[other_number] = self.clash_odds(mine, other)
                 for result, ways in clashes[other_number]:
                     row[result] = row.get(result, 0) + ways * other_weight
             rows.append((weight, list(row.items())))
+            self._spend(ROW_WORK + len(theirs) + (len(clashes) - judged) * self.clash_work)
         self._rows[key] = (rows, own_total, their_total * self.tie_ways)
         return self._rows[key]
 
@@ -147,6 +164,7 @@ class Tables:
         for weight, clashes in cases:
             tallies: dict[tuple[Tally, tuple[int, ...]], int] = {(Tally(), ()): weight}
             for place, row in enumerate(clashes):
+                self._spend(len(tallies) * len(row) * FOLD_WORK)
                 folded: dict[tuple[Tally, tuple[int, ...]], int] = {}
                 for (tally, taken), so_far in tallies.items():
                     for (lead, degree, hit), ways in row:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate
-from math import ceil, prod
+from math import ceil, inf, prod
 from random import Random
 from typing import Any, Literal
 
 from fudgekit.chances import chain
 from fudgekit.chances.chain import Chance, Progress, Solution
-from fudgekit.chances.exchanges import Tables
+from fudgekit.chances.exchanges import Tables, TooMuchWorkError
 from fudgekit.chances.lone_fight import MOST_STATES, LoneFight
 from fudgekit.chances.markings import OUT
 from fudgekit.dice.every import outcomes
@@ -23,6 +23,8 @@ Z = 1.96
 MARGIN = 0.01
 FINEST_MARGIN = 0.002
 MOST_OPENINGS = 72
+MOST_TABLE_WORK = 15_000_000
+"""A fight is sampled if the tables for computing it take more work than this, which is a few seconds."""
 MOST_ROUNDS_TOLD = 100
 LEFT_OUT = "The players' choices are left out: Fudge Points, invoked aspects and items that must be used."
 
@@ -190,9 +192,10 @@ def _openings(tables: Tables, fight: Fight) -> list[tuple[Fraction, LoneFight]] 
             return None
         starts = outcomes(begin, rules, fight).chances()
     graphs, size = [], 0
+    phases = rules.system.period if rules.combat.order == "alternating" else 1  # Turns are the slowest to step.
     for start, share in starts.items():
         graphs.append((share, LoneFight(tables, start)))
-        if (size := size + graphs[-1][1].size) > MOST_STATES:
+        if (size := size + graphs[-1][1].size * phases) > MOST_STATES:
             return None
     return graphs
 
@@ -213,5 +216,11 @@ def fight_odds(
         raise FudgeError(f"The margin must be from {FINEST_MARGIN:.1%} to 25%.")
     tables = Tables(rules)
     if not sampled and (openings := _openings(tables, fight)):
-        return _Computed(fight, openings, progress)
+        tables.most_work = MOST_TABLE_WORK
+        try:
+            return _Computed(fight, openings, progress)
+        except TooMuchWorkError:
+            pass
+        finally:
+            tables.most_work = inf
     return _Sampled(tables, fight, margin, random, progress)

@@ -13,14 +13,16 @@ from fudgekit.chances.markings import OUT, Marking, Markings
 from fudgekit.dice.every import outcomes
 from fudgekit.errors import LimitError
 from fudgekit.rules.combat import Fight, Group, by_initiative, initiative, opposite, pair_off
-from fudgekit.rules.exchanges import Tally, lands, meet
-from fudgekit.rules.fighters import prepare, woundedness
+from fudgekit.rules.exchanges import Strike, Tally, lands, meet
+from fudgekit.rules.fighters import Role, prepare, woundedness
 from fudgekit.rules.numbers import Number
 
 T = TypeVar("T", bound=Hashable)
 
 MOST_WORK = 8_000_000
 """The work of one estimate, in exchanges of one against one. Past it there are fewer samples, and a wider margin."""
+MOST_TABLE_WORK = 6_000_000
+"""Past this, an exchange that has no table yet is rolled instead. Many unlike fighters would need too many."""
 QUIET = 8
 """After this many rounds without a wound, see whether there can be one."""
 
@@ -74,6 +76,7 @@ class Sampler:
         self._crowds: dict[tuple[Seat, tuple[Seat, ...], int], tuple[Wheel[int], list[list[Wheel[Clash]]]]] = {}
         self._rows: dict[int, list[Wheel[Clash]]] = {}
         self._attacks: dict[tuple[Seat, Seat, int], Wheel[int]] = {}
+        self._strikes: dict[object, Wheel[Strike]] = {}
         self._initiatives: dict[object, Wheel[tuple[bool, Number]]] = {}
         self._groups: dict[tuple[bool, ...], list[Group]] = {}
 
@@ -94,21 +97,42 @@ class Sampler:
             self._groups[standing] = pair_off(self.rules, *([i for i in side if standing[i]] for side in self.sides))
         return self._groups[standing]
 
+    def _may_tabulate(self) -> bool:
+        return self.tables.work < MOST_TABLE_WORK
+
+    def _strike(self, seat: Seat, role: Role, foes: Sequence[Seat], phase: int) -> Strike:
+        strikes = self.tables.strikes(seat, role, foes, phase)[0]
+        if (wheel := self._strikes.get(id(strikes))) is None:
+            wheel = self._strikes[id(strikes)] = Wheel((strike, weight) for _, strike, weight in strikes)
+        return self._spin(wheel)
+
+    def _rolled(self, seat: Seat, foes: Sequence[Seat], phase: int, role: Role = "melee") -> list[Clash]:
+        """One fighter's clash with each foe, without a table."""
+        own = self._strike(seat, role, foes, phase)
+        self.work += len(foes) * self.tables.clash_work // (4 if type(own.performance.value) is int else 1)
+        theirs: Role = "melee" if role == "melee" else "defence"
+        rows = (self.tables.clash_odds(own, self._strike(foe, theirs, (seat,), phase)) for foe in foes)
+        return [row[0][0] if len(row) == 1 else self._spin(Wheel(row)) for row in rows]
+
     def _crowd(self, lone: int, foes: Sequence[int], phase: int) -> tuple[tuple[int, ...], int, int]:
         """A table for every crowd would be too many, so each foe's clash is drawn in turn."""
         foes = self._by_wounds(foes)
         self.work += 2 * len(foes)
         seat, seats = self._seat(lone), tuple(map(self._seat, foes))
-        if (known := self._crowds.get((seat, seats, phase))) is None:
+        if (known := self._crowds.get((seat, seats, phase))) is None and self._may_tabulate():
             tables = [self.tables.rows(seat, seats, one, phase)[0] for one in seats]
             for rows in tables:
                 if id(rows) not in self._rows:
                     self._rows[id(rows)] = [Wheel(row) for _, row in rows]
             results = Wheel(enumerate(weight for weight, _ in tables[0]))
             known = self._crowds[seat, seats, phase] = (results, [self._rows[id(rows)] for rows in tables])
-        result, tally, taken = self._spin(known[0]), Tally(), []
-        for foe, wheels in zip(foes, known[1], strict=True):
-            lead, degree, hit = self._spin(wheels[result])
+        if known is None:
+            clashes = self._rolled(seat, seats, phase)
+        else:
+            result = self._spin(known[0])
+            clashes = [self._spin(wheels[result]) for wheels in known[1]]
+        tally, taken = Tally(), []
+        for foe, (lead, degree, hit) in zip(foes, clashes, strict=True):
             tally = meet(tally, foe, lead, degree, hit)
             if lead < 0 and hit:
                 taken.append(hit)
@@ -117,13 +141,14 @@ class Sampler:
     def _melees(self, groups: list[Group], phase: int) -> None:
         now, markings, duels, random = self.now, self.markings, self._duels, self.random
         for lone, foes in groups:
-            if len(foes) > 1:
+            wheel, target = None, foes[0]
+            if len(foes) == 1:
+                key = (markings[lone].seats[now[lone]], markings[target].seats[now[target]], phase)
+                if (wheel := duels.get(key)) is None and self._may_tabulate():
+                    wheel = duels[key] = Wheel(self.tables.melee(key[0], (key[1],), phase).weights.items())
+            if wheel is None:
                 taken, target, hit = self._crowd(lone, foes, phase)
             else:
-                target = foes[0]
-                key = (markings[lone].seats[now[lone]], markings[target].seats[now[target]], phase)
-                if (wheel := duels.get(key)) is None:
-                    wheel = duels[key] = Wheel(self.tables.melee(key[0], (key[1],), phase).weights.items())
                 taken, _, hit = wheel.items[bisect(wheel.bounds, random())]
             if taken:
                 now[lone] = markings[lone].after(now[lone], taken)
@@ -152,9 +177,14 @@ class Sampler:
             if targets and now[index]:
                 target = targets[0] if len(targets) == 1 else self._by_wounds(targets)[0]
                 key = (markings[index].seats[now[index]], markings[target].seats[now[target]], phase)
-                if (wheel := self._attacks.get(key)) is None:
+                if (wheel := self._attacks.get(key)) is None and self._may_tabulate():
                     wheel = self._attacks[key] = Wheel(self.tables.attack(*key).weights.items())
-                if hit := self._spin(wheel):
+                if wheel is None:
+                    lead, _, hit = self._rolled(key[0], (key[1],), phase, "attack")[0]
+                    hit *= lead > 0
+                else:
+                    hit = self._spin(wheel)
+                if hit:
                     now[target] = markings[target].after(now[target], hit)
 
     def _is_stuck(self, groups: list[Group]) -> bool:

@@ -13,6 +13,8 @@ T = TypeVar("T", bound=Hashable)
 
 MOST_WAYS = 300_000
 """How many ways of falling one odds query may go through."""
+LONG_WEIGHT = 3322
+"""A case counts once more for each this many bits, or 1,000 digits, in its chance. That bounds the memory."""
 
 _Branches = tuple[list[tuple[Any, int]], int]
 
@@ -68,10 +70,11 @@ class _EveryFace(Dice):
         expected = 1
         for width in self.widths:
             expected *= width
+        most = self.most // (1 + self.whole.bit_length() // LONG_WEIGHT)
         while self._advance():
-            if max(expected, len(shares)) > self.most:
+            if max(expected, len(shares)) > most:
                 raise LimitError(
-                    f"These odds need more than {self.most:,} cases worked through. Use fewer dice or fewer checks."
+                    f"These odds need more than {most:,} cases worked through. Use fewer dice or fewer checks."
                 )
             shares.append((rule(self), self.weight, self.whole))
         return Distribution.gather(shares)
