@@ -85,3 +85,40 @@ def test_the_defender_may_start_a_turn_that_is_due_and_no_other(games):
         game.act(name, "pass")
     assert "Only the GM" in game.refused("exchange", game.seat("Bob"), **attack)
     assert game.do("exchange", game.seat("Ann"), **attack, dice={game.id("Ann"): "++++"})["name"] == "Trans-Legendary"
+
+
+def test_ids_that_differ_only_in_spaces_are_two_commands(game):
+    said = [game.submit("gm", {"id": id, "type": "say", "text": f"<{id}>"})[0] for id in ("a", "a ", " a", "a")]
+    assert [entry.cards["gm"].lines for entry in said] == [("<a>",), ("<a >",), ("< a>",), ("<a>",)]
+
+
+def test_what_would_be_ignored_is_refused(game):
+    ann, bob, guard = game.id("Ann"), game.id("Bob"), game.id("Guard 1")
+    blow = {"character": ann, "against": [guard]}
+    assert "not rolling" in game.refused("exchange", **blow, dice={"Ann": "++++"})
+    assert "not rolling" in game.refused("race", trait="Notice", characters=[ann], others=["Hare: 1"], dice={bob: "+"})
+    assert "not in this exchange" in game.refused("exchange", **blow, aim=game.id("Guard 2"))
+    assert "its own opponent" in game.refused("roll", character=ann, against=ann, trait="Sword")
+    assert "Nobody there has" in game.refused("set_modifier", modifier="+1 luck", remove=True)
+    assert 'Did you mean "Sword"' in game.refused("set_character", characters=[ann], defence="Swrod")
+    assert 'only a "value"' in game.refused("edit", character=ann, part="notes", values={"notes": "A spy"})
+    assert "Choose one" in game.refused("edit", character=ann, part="gifts", name="Luck", add=True, remove=True)
+    assert "removed or renamed" in game.refused("edit", character=ann, part="skills", name="Swrod", remove=True)
+    game.do("exchange", **blow, dice={ann: "++++", guard: "----", bob: ""})
+    assert "has 1 blow" in game.refused("apply", roll=game.latest("bouts").id, harms=["", "Hurt"])
+
+
+def test_only_those_who_had_a_modifier_are_said_to_lose_it(game):
+    game.do("set_modifier", modifier="+1 luck", characters=[game.id("Ann")])
+    assert game.do("set_modifier", modifier="+1 luck", remove=True)["text"] == "Ann loses luck +1."
+
+
+def test_a_defence_is_chosen_and_cleared(game):
+    for given, kept in (("notice", "Notice"), ("-", "")):
+        game.do("set_character", characters=[game.id("Ann")], defence=given)
+        assert game.who("Ann").defence == kept
+
+
+def test_shifts_need_a_capability_to_go_on(fate):
+    making = {"character": fate.id("Ann"), "shifts": 3, "make": "Wall"}
+    assert "has no name" in fate.refused("divide", **making, properties=["Height"], amounts=["1", "2"])

@@ -1,6 +1,6 @@
 """The desk at which one command is decided: the state so far, the dice, and what is to be told."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from hashlib import sha256
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -20,8 +20,11 @@ R = TypeVar("R", bound=Record)
 
 Word = Annotated[str, Meta(max_length=200)]
 Text = Annotated[str, Meta(max_length=20_000)]
-Words = Annotated[tuple[Word, ...], Meta(max_length=500)]
+LONGEST_LIST = 500
+Words = Annotated[tuple[Word, ...], Meta(max_length=LONGEST_LIST)]
+Faces = Annotated[str, Meta(max_length=2000)]
 
+LONGEST_ID = 200
 MOST_RECORDS = 500
 _KIND_OF = {record: kind for kind, record in KINDS.items()}
 
@@ -39,7 +42,7 @@ class Command(Struct, frozen=True, kw_only=True, tag_field="type"):
 
     players: ClassVar[bool] = False
     """Whether a player may give it."""
-    id: Annotated[str, Meta(min_length=1, max_length=200)]
+    id: Annotated[str, Meta(min_length=1, max_length=LONGEST_ID)]
 
     def decide(self, desk: "Desk") -> None:
         raise NotImplementedError
@@ -137,6 +140,12 @@ class Desk:
         """Typed faces where given. An extra die or a tie break that is left out is rolled, so no secret prompts for one."""
         given = {who: text for who, text in faces.items() if text.strip()}
         return TypedDice(given, self.dice, fill=True)
+
+
+def check_rollers(dice: Mapping[str, str], rollers: Collection[str]) -> None:
+    """Real dice that reached nobody would be rolled afresh without a word."""
+    if any(faces and id not in rollers for id, faces in dice.items()):
+        raise FudgeError("Dice are given for somebody who is not rolling. Clear them, or give them by character id.")
 
 
 def find(records: Mapping[str, R], id: str, what: str) -> R:

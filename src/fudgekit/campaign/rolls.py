@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fudgekit.api.amending import offers
 from fudgekit.campaign.deciding import Desk
 from fudgekit.campaign.records import Character, Check, Reply
-from fudgekit.campaign.story import Line, Rolled, Shown
+from fudgekit.campaign.story import Line, Reach, Rolled, Shown
 from fudgekit.chances.actions import Odds
 from fudgekit.characters.equipment import without_secrets as known_sheet
 from fudgekit.dice.die import Draw
@@ -83,6 +83,11 @@ def _judged(roll: Roll, who: str) -> Shown:
 
 def has_hidden(actor: Actor) -> bool:
     return any(modifier.hidden for modifier in actor.modifiers)
+
+
+def reach_of(check: Check) -> Reach:
+    """What is done with a roll goes no further than the roll did."""
+    return "open" if check.visibility == "public" else "private" if check.is_known else "secret"
 
 
 def replayed(rules: Ruleset, check: Check) -> Roll:

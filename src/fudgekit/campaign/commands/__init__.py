@@ -2,15 +2,28 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
+from msgspec.structs import replace
 
-from fudgekit.campaign.commands import casting, editing, fighting, growing, rolling, ruling, scenes, tending, together
-from fudgekit.campaign.deciding import Command
-from fudgekit.errors import FudgeError
-from fudgekit.formats.decoding import decode
-from fudgekit.text import choose
+from fudgekit.campaign.commands import (
+    amending,
+    casting,
+    dividing,
+    editing,
+    fighting,
+    growing,
+    rolling,
+    ruling,
+    scenes,
+    tending,
+    together,
+)
+from fudgekit.campaign.deciding import LONGEST_ID, LONGEST_LIST, Command
+from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.decoding import decode, field_types
+from fudgekit.text import choose, quoted, slug
 
 
 class Undo(Command, frozen=True, tag="undo"):
@@ -19,7 +32,7 @@ class Undo(Command, frozen=True, tag="undo"):
     seq: Annotated[int, "seq"]
 
 
-_MODULES = (rolling, together, fighting, tending, scenes, casting, editing, growing, ruling)
+_MODULES = (rolling, amending, dividing, together, fighting, tending, scenes, casting, editing, growing, ruling)
 COMMANDS: dict[str, type[Command]] = {
     str(kind.__struct_config__.tag): kind
     for kind in (
@@ -41,16 +54,33 @@ def parse_seq(value: object) -> int:
     return int(str(value))
 
 
+def _check_lengths(kind: type[Command], fields: Mapping[str, Any]) -> None:
+    """Before any item is read, since a million of them would hold up the table for seconds."""
+    lists = {
+        name for name, note in field_types(kind).items() if any(get_origin(one) is tuple for one in get_args(note))
+    }
+    for key, value in fields.items():
+        items = value.split(",") if isinstance(value, str) and slug(key) in lists else value
+        if isinstance(items, list | dict) and len(items) > LONGEST_LIST:
+            raise LimitError(f"{quoted(key)} has more than {LONGEST_LIST} entries. Give fewer.")
+
+
 def parse_command(data: object) -> Command:
     if not isinstance(data, Mapping) or not isinstance(data.get("type"), str):
         raise FudgeError('A command is an object with an id and a type: {"id": "1", "type": "roll", "trait": "Good"}.')
     kind = COMMANDS[choose(data["type"], COMMANDS, "type of command")]
     fields = {key: value for key, value in data.items() if key != "type"}
+    _check_lengths(kind, fields)
     for key in ("modifiers", "hidden"):
         if issubclass(kind, rolling.Roll | fighting.Exchange) and isinstance(fields.get(key), str):
             # A comma between digits is a decimal point, and must not make +0,4 into +0 and +4.
             fields[key] = [part for part in re.split(r"(?<![0-9]),|,(?![0-9])", fields[key]) if part.strip()]
     command = decode(kind, fields, {"seq": parse_seq})
+    if isinstance(id := fields.get("id"), str):
+        # Other text is trimmed, but "a" and "a " are two ids, and one command must not pass for a retry of another.
+        if len(id) > LONGEST_ID:
+            raise LimitError(f"id may have at most {LONGEST_ID} characters.")
+        command = replace(command, id=id)
     try:
         msgspec.json.encode(command)
     except UnicodeEncodeError:

@@ -20,9 +20,10 @@ from fudgekit.formats.files import LARGEST_FILE
 from fudgekit.formats.importing import Imported, import_sheet
 from fudgekit.rules.combat import MOST_A_SIDE
 from fudgekit.rules.traits import parse_trait, show_amount
-from fudgekit.text import counted, distinct, fold, plain
+from fudgekit.text import choose, counted, distinct, fold, plain
 
 MOST_A_SEAT = 10
+USUAL_DEFENCE = "-"
 
 
 class AddSeat(Command, frozen=True, tag="add_seat"):
@@ -204,9 +205,9 @@ class ShiftSkill(Command, frozen=True, tag="shift_skill"):
 
 
 class SetCharacter(Command, frozen=True, tag="set_character"):
-    """Reveal or hide characters, approve them whatever their problems, seat them, or keep notes that only the GM sees.
+    """Reveal or hide characters, approve them whatever their problems, seat them, or change their role.
 
-    `role` is "player", "ally", "foe" or "template". A `seat` of "nobody" takes a character from its player.
+    A `seat` of "nobody" takes a character from its player. A `defence` of "-" goes back to the usual skill.
     """
 
     characters: Annotated[tuple[Word, ...], Meta(min_length=1, max_length=500)]
@@ -229,7 +230,8 @@ class SetCharacter(Command, frozen=True, tag="set_character"):
                 seat = "" if self.seat == "nobody" else find(desk.campaign.seats, self.seat, "seat").id
                 new = replace(new, seat=seat, player=new.player or (bool(seat) and not self.role))
             if self.defence is not None:
-                new = replace(new, defence=spelling(one.sheet.trait_names(), self.defence) or "")
+                usual = self.defence == USUAL_DEFENCE
+                new = replace(new, defence="" if usual else choose(self.defence, one.sheet.trait_names(), "defence"))
             new = desk.put(replace(new, hidden=new.hidden or new.template))
             if one.hidden and not new.hidden:
                 desk.say(f"{new.name} appears", "open", new)

@@ -94,6 +94,8 @@ class Edit(Command, frozen=True, tag="edit"):
                 )
         values = {name: value for name, value in self.values.items() if not (label and name == "name")}
         if not isinstance(row, Struct):
+            if unknown := values.keys() - {"value"}:
+                raise FudgeError(f'Unknown field {quoted(min(unknown))}. This row has only a "value".')
             return values.get("value", row)
         # An emptied box goes back to its default, where it has one.
         defaults = dict(zip(row.__struct_fields__[::-1], row.__struct_defaults__[::-1], strict=False))
@@ -108,6 +110,8 @@ class Edit(Command, frozen=True, tag="edit"):
         key = spelling(table, self.name)
         if key is not None and self.add:
             raise FudgeError(f"{sheet.name} has {quoted(key)} already. Change that one, or choose another name.")
+        if self.remove and key is None:
+            raise ClashError(f"Somebody has just removed or renamed {quoted(self.name)}.")
         if self.remove:
             return replace(sheet, **{self.part: {name: row for name, row in table.items() if name != key}})
         if key is None and not self.add and self.part in ("skills", "efforts", "favourites"):
@@ -174,6 +178,8 @@ class Edit(Command, frozen=True, tag="edit"):
     @reworded()
     def edited(self, desk: Desk, sheet: Sheet) -> Sheet:
         rules = desk.rules
+        if self.add and self.remove:
+            raise FudgeError("A row is either added or removed. Choose one.")
         if self.part == "sheet":
             for name in self.values:
                 choose(name, _DETAILS, "field")

@@ -7,9 +7,8 @@ from msgspec import Meta, field
 from msgspec.structs import replace
 
 from fudgekit.campaign import battles, bouts
-from fudgekit.campaign.commands.rolling import Faces
 from fudgekit.campaign.commands.tending import tell_state
-from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
+from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, check_rollers, find
 from fudgekit.campaign.records import Battle, Bout, Character
 from fudgekit.campaign.rolls import close_behind, fix_edge
 from fudgekit.campaign.sides import make_fighter
@@ -24,7 +23,7 @@ from fudgekit.rules.numbers import is_number, whole
 from fudgekit.rules.stress import StressTrack
 from fudgekit.rules.traits import parse_modifier, parse_trait
 from fudgekit.rules.wounds import parse_row
-from fudgekit.text import fold
+from fudgekit.text import counted, fold
 
 
 def _roll_initiative(desk: Desk) -> None:
@@ -182,6 +181,9 @@ class Exchange(Command, frozen=True, tag="exchange"):
             raise FudgeError("An attack on an unaware target rolls against a difficulty. Set one.")
         if not desk.gm:
             self._check_allowed(desk, cast, now, one_way)
+        check_rollers(self.dice, [one.id for one in cast])
+        if self.aim and self.aim not in self.against:
+            raise FudgeError("The aim is at somebody who is not in this exchange. Aim at one of the opponents.")
         self._make_way(desk, cast)
         fighters = self._fighters(desk, cast)
         for one, fighter in zip(cast, fighters, strict=True):
@@ -211,6 +213,8 @@ class Apply(Command, frozen=True, tag="apply"):
 
     def decide(self, desk: Desk) -> None:
         rules, bout = desk.rules, find(desk.campaign.bouts, self.roll, "exchange")
+        if any(self.harms[len(bout.blows) :]):
+            raise FudgeError(f"The exchange has {counted(len(bout.blows), 'blow')}. Give at most one harm for each.")
         if not bout.told:
             bouts.tell_outcome(desk, bout)
         desk.drop(bout)

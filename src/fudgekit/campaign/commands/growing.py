@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from fudgekit.api import advancing
 from fudgekit.campaign import rolls
-from fudgekit.campaign.commands.rolling import Faces
 from fudgekit.campaign.commands.scenes import Say
 from fudgekit.campaign.commands.tending import Effort
-from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
+from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, find
 from fudgekit.campaign.records import Ask, Character
 from fudgekit.campaign.story import Rolled
 from fudgekit.campaign.wording import reworded

@@ -65,7 +65,10 @@ class SetModifier(Command, frozen=True, tag="set_modifier"):
 
     def decide(self, desk: Desk) -> None:
         modifier = parse_modifier(desk.rules, self.modifier, hidden=self.hidden)
-        for one in desk.several(self.characters):
+        chosen = desk.several(self.characters)
+        if self.remove and not (chosen := [one for one in chosen if modifier in one.modifiers]):
+            raise FudgeError("Nobody there has that modifier. Give it as it was set, and as hidden if it is.")
+        for one in chosen:
             kept = tuple(held for held in one.modifiers if held != modifier)
             if len(kept) >= MOST_STANDING:
                 raise LimitError(f"A character may carry at most {MOST_STANDING} such modifiers.")

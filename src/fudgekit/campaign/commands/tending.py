@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from fudgekit.api import conditions
 from fudgekit.campaign import secrets
-from fudgekit.campaign.commands.rolling import Faces
-from fudgekit.campaign.deciding import Command, Desk, Word, Words
+from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words
 from fudgekit.campaign.records import Ask, Character
 from fudgekit.campaign.rolls import has_hidden
 from fudgekit.campaign.sides import at_table

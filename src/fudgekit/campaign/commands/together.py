@@ -8,9 +8,9 @@ from msgspec.json import encode
 from msgspec.structs import replace
 
 from fudgekit.campaign import records
-from fudgekit.campaign.commands.rolling import Faces, Roll
+from fudgekit.campaign.commands.rolling import Roll
 from fudgekit.campaign.commands.scenes import Say
-from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
+from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, check_rollers, find
 from fudgekit.campaign.rolls import WAITING, has_hidden
 from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
@@ -114,6 +114,7 @@ class Race(Command, frozen=True, tag="race"):
 
     def decide(self, desk: Desk) -> None:
         rules, runners = desk.rules, self.runners(desk)
+        check_rollers(self.dice, [one.id for _, one in runners.values() if one])
         dice = desk.typed({name: self.dice.get(one.id, "") for name, (_, one) in runners.items() if one})
         finishes = race(dice, rules, [actor for actor, _ in runners.values()])
         dice.finish(spare_tie_break="situational" in rules.tie_breakers)
