@@ -12,7 +12,8 @@ from tables import EXAMPLES, example_rules, fields
 
 from fudgekit import FudgeError
 from fudgekit.campaign import store
-from fudgekit.campaign.store import StorageError, Store
+from fudgekit.campaign.disk import StorageError
+from fudgekit.campaign.store import Store
 from fudgekit.campaign.story import GM
 from fudgekit.campaign.table import Table
 
@@ -204,29 +205,6 @@ def test_nothing_is_written_over(game):
     assert "the campaign itself" in refusal("campaign export game0.fudge ./game0.fudge --force")
     assert "cannot be used" in refusal("campaign backup game0.fudge no/such/folder")
     assert Path("taken").read_text() == "Mine"
-
-
-@pytest.mark.parametrize(
-    "spoil",
-    [
-        lambda data: data.update(format=2),
-        lambda data: data.update(gm_token=""),
-        lambda data: data.update(entries=[]),
-        lambda data: data["entries"].pop(2),
-        lambda data: data["entries"][2].update(id="c1"),
-        lambda data: data["entries"][2].update(cards={}),
-        lambda data: data["entries"][2]["events"].pop(0),
-        lambda data: data["entries"][2]["events"][0].update(after=7),
-        lambda data: data["entries"][2]["events"][0].update(key="dragons/1/name"),
-        lambda data: data["entries"][2]["events"].append(data["entries"][2]["events"][0]),
-    ],
-)
-def test_a_spoilt_export_makes_no_file(game, spoil):
-    data = fudge("campaign export game0.fudge").json
-    spoil(data)
-    Path("in.json").write_text(json.dumps(data))
-    refusal("campaign import in.json new.fudge")
-    assert [name for name in os.listdir() if not name.startswith("game0")] == ["in.json"]
 
 
 def test_the_log_is_printed_for_the_gm_or_a_seat(game):

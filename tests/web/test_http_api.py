@@ -141,7 +141,7 @@ def nodes(data):
 def test_the_description_is_sound(site):
     spec = site.http.get("/openapi.json").json()
     schemas = spec["components"]["schemas"]
-    assert (spec["openapi"], set(spec["info"])) == ("3.1.0", {"title", "version"})
+    assert (spec["openapi"], set(spec["info"])) == ("3.1.0", {"title", "version", "description"})
     assert {node["$ref"] for node in nodes(spec) if "$ref" in node} <= {
         f"#/components/schemas/{one}" for one in schemas
     }
@@ -165,6 +165,16 @@ def test_the_description_has_every_command_and_every_field_of_an_answer(site):
         assert (schema["properties"]["type"]["enum"], bool(schema["description"])) == ([tag], True)
     roll = site.do("roll", trait="Good", difficulty="Fair")
     assert roll.keys() | site.do("undo", seq=roll["seq"]).keys() == schemas["Entry"]["properties"].keys()
+
+
+def test_the_description_has_every_field_of_the_state_and_the_bounds_of_numbers(site):
+    spec = site.http.get("/openapi.json").json()
+    shapes = spec["paths"]["/api/state"]["get"]["responses"]["200"]["content"]["application/json"]["schema"]["oneOf"]
+    for viewer, shape in zip((GM, site.game.seat("Ann")), shapes, strict=True):
+        assert site.get("/api/state", viewer).json().keys() == shape["properties"].keys()
+    days = spec["components"]["schemas"]["Next"]["properties"]["days"]
+    for given, status in ((days["minimum"] - 1, 400), (days["maximum"] + 1, 400), (days["maximum"], 200)):
+        assert site.send(GM, {"id": "1", "type": "next", "span": "day", "days": given}).status_code == status
 
 
 def test_the_description_has_every_route_and_no_other(site):

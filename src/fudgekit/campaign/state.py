@@ -42,7 +42,7 @@ class Campaign(Struct, frozen=True):
     asks: dict[str, Ask] = field(default_factory=dict)
 
 
-class Event(Struct, frozen=True, omit_defaults=True):
+class Event(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A value that is unset does not exist, before or after."""
 
     key: str

@@ -66,7 +66,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
         return " ".join(part if part[-1:] in ".!?:" else f"{part}." for part in (*rolls, *self.lines))
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """One command in the log."""
 
     seq: int

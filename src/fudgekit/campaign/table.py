@@ -14,18 +14,21 @@ import msgspec
 from fudgekit.campaign import secrets
 from fudgekit.campaign.commands import Undo
 from fudgekit.campaign.deciding import Command, Desk, ForbiddenError
+from fudgekit.campaign.disk import DAMAGED, StorageError
 from fudgekit.campaign.records import Seat
 from fudgekit.campaign.reviving import MISSHAPEN
-from fudgekit.campaign.state import Campaign, blank, events_between, evolve
-from fudgekit.campaign.store import StorageError, Store
+from fudgekit.campaign.state import Campaign, Event, blank, events_between, evolve
+from fudgekit.campaign.store import Store
 from fudgekit.campaign.story import GM, Card, Entry
 from fudgekit.campaign.undoing import undo
 from fudgekit.campaign.wording import reworded
 from fudgekit.dice.source import RandomDice
-from fudgekit.errors import FudgeError
+from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.files import FilePath
 
 PAGE = 500
+LARGEST_STATE = 50_000_000
+"""Bytes of JSON. The whole state is held in memory, and the GM's /api/state sends it at once."""
 
 
 def new_token() -> str:
@@ -52,6 +55,13 @@ def replay(entries: Iterable[Entry]) -> Campaign:
     return evolve(blank(), (event for entry in entries for event in entry.events))
 
 
+def _growth(events: Iterable[Event]) -> int:
+    def size(value: object) -> int:
+        return 0 if value is msgspec.UNSET else len(msgspec.json.encode(value))
+
+    return sum(size(event.after) - size(event.before) for event in events)
+
+
 class Table:
     def __init__(self, path: FilePath, random: Random | None = None, clock: Callable[[], str] = now) -> None:
         self.store = Store(path)
@@ -63,12 +73,13 @@ class Table:
             if not (self.gm_token and self.seq):
                 raise ValueError  # An empty token would make everybody the GM.
             self.campaign = evolve(blank(), self.store.snapshot())
+            self._size = self.store.snapshot_size()
         except StorageError:
             self.close()
             raise
         except (FudgeError, *MISSHAPEN):
             self.close()
-            raise StorageError(f"{self.store.path.name}: The file is damaged. Open a backup instead.") from None
+            raise StorageError(f"{self.store.path.name}: {DAMAGED}") from None
 
     def close(self) -> None:
         self.store.close()
@@ -106,9 +117,13 @@ class Table:
         undoes = command.seq if isinstance(command, Undo) else None
         kind = str(command.__struct_config__.tag)
         entry = Entry(self.seq + 1, author, command.id, kind, self.clock(), by, tuple(events), cards, undoes)
-        after = evolve(self.campaign, events)
+        after, growth = evolve(self.campaign, events), _growth(events)
+        if growth > 0 and self._size + growth > LARGEST_STATE:
+            raise LimitError(
+                f"The table's sheets and records may take at most {LARGEST_STATE // 10**6} MB. Remove some first."
+            )
         self.store.append(entry)
-        self.campaign, self.seq = after, entry.seq
+        self.campaign, self.seq, self._size = after, entry.seq, self._size + growth
         return entry, True
 
     def as_seen(self, viewer: str, entry: Entry) -> dict[str, Any]:
@@ -119,7 +134,7 @@ class Table:
         return [self.as_seen(viewer, entry) for entry in self.entries_after(viewer, after)]
 
     def entries_after(self, viewer: str, after: int = 0, most: int = PAGE) -> list[Entry]:
-        """The whole entries behind such a page, so pass each through `secrets.card_for`."""
+        """The entries behind such a page, with every audience's card, so pass each through `secrets.card_for`."""
         start = bisect_right(range(1, self.seq + 1), after, key=lambda seq: self.store.number(viewer, seq))
         return self.store.seen(viewer, max(start, 1), most)
 

@@ -4,6 +4,7 @@ from msgspec import UNSET
 
 from fudgekit.campaign.deciding import ClashError
 from fudgekit.campaign.fitting import fit
+from fudgekit.campaign.reviving import MISSHAPEN
 from fudgekit.campaign.state import Campaign, Event, evolve
 from fudgekit.campaign.store import Store
 from fudgekit.campaign.story import GM, Card, Entry
@@ -60,8 +61,12 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
         # Nor does a roll open again under other rules than it was made by.
         if not (event.tidy or gone or (kind in _ROLLS and outdated)):
             events.append(Event(event.key, event.after, event.before))
-    after = evolve(campaign, events)
-    if fit(after, after.rules) != after:
+    try:
+        after = evolve(campaign, events)
+        fits = fit(after, after.rules) == after
+    except MISSHAPEN:  # An export that was edited by hand can hold any old value.
+        fits = False
+    if not fits:
         raise ClashError(
             "That cannot be undone, because a sheet or the scene would no longer fit the rules. Change it by hand."
         )

@@ -1,16 +1,17 @@
 """`fudge campaign`."""
 
-import json
 import os
 from contextlib import closing
 
 import click
 
-from fudgekit.campaign import archive
+from fudgekit.campaign import exports
+from fudgekit.campaign.disk import DAMAGED, StorageError
 from fudgekit.campaign.reviving import MISSHAPEN
-from fudgekit.campaign.store import StorageError, Store
-from fudgekit.campaign.story import GM, Entry
-from fudgekit.campaign.table import replay, whole_log
+from fudgekit.campaign.state import blank, evolve
+from fudgekit.campaign.store import Store
+from fudgekit.campaign.story import GM
+from fudgekit.campaign.table import whole_log
 from fudgekit.cli.options import Command, force_option, json_option
 from fudgekit.cli.output import emit, say
 from fudgekit.errors import FudgeError
@@ -42,9 +43,9 @@ def export(file: str, target: str | None, force: bool) -> None:
     with closing(Store(file, write=False)) as store:
         if target is not None and os.path.exists(target) and os.path.samefile(file, target):
             raise FudgeError("That would write over the campaign itself. Choose another name.")
-        data = archive.export(store)
+        data = exports.export(store)
     if target is None:
-        emit(json.loads(data))
+        click.echo(data, nl=False)
         return
     write_file(target, data, replace=force, private=True)
     say(f"Wrote {target}. It holds the GM's secrets and every seat's link.")
@@ -55,14 +56,15 @@ def export(file: str, target: str | None, force: bool) -> None:
 @file_argument
 def import_(source: str, file: str) -> None:
     """Make a new campaign file from an export. The same links open it."""
-    say(f"Wrote {file}, with {counted(archive.restore(source, file), 'entry', 'entries')}.")
+    say(f"Wrote {file}, with {counted(exports.restore(source, file), 'entry', 'entries')}.")
 
 
-def _find_seat(file: str, entries: list[Entry], name: str) -> str:
+def _find_seat(store: Store, name: str) -> str:
+    events = (event for entry in store.entries() for event in entry.events if event.key.startswith("seats/"))
     try:
-        seats = replay(entries).seats
+        seats = evolve(blank(), events).seats
     except MISSHAPEN:
-        raise StorageError(f"{file}: The file is damaged. Open a backup instead.") from None
+        raise StorageError(f"{store.path.name}: {DAMAGED}") from None
     found = [id for id, seat in seats.items() if fold(name) in (id, fold(seat.name))]
     if not found:
         raise FudgeError(f"There is no seat {quoted(name)}. {hint(name, (seat.name for seat in seats.values()))}")
@@ -78,8 +80,8 @@ def _find_seat(file: str, entries: list[Entry], name: str) -> str:
 def log(file: str, seat: str | None, as_json: bool) -> None:
     """Print a campaign's log, oldest first. Without --seat it is the GM's, secrets included."""
     with closing(Store(file, write=False)) as store:
-        entries = list(store.entries())
-    seen = list(whole_log(entries, GM if seat is None else _find_seat(file, entries, seat)))
+        viewer = GM if seat is None else _find_seat(store, seat)
+        seen = list(whole_log(store.entries(events=False), viewer))
     if as_json:
         emit({"entries": seen})
         return

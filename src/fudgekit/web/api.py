@@ -8,17 +8,14 @@ from starlette.responses import Response
 from fudgekit.campaign.commands import parse_command, parse_seq
 from fudgekit.campaign.state import rules_data
 from fudgekit.campaign.story import GM
-from fudgekit.web.guard import as_json, read_json
+from fudgekit.web.guard import as_json
 from fudgekit.web.room import room_of
 
 
 async def commands(request: Request) -> Response:
     room = room_of(request)
-    viewer = room.admit(request)
-    command = parse_command(await read_json(request))
-    if room.table.viewer(room.token(request)) != viewer:
-        room.admit(request)  # The seat ended while its body was on the way.
-    entry = room.submit(viewer, command)
+    viewer, data = await room.admit_with_body(request)
+    entry = room.submit(viewer, parse_command(data))
     answer = room.table.as_seen(viewer, entry)
     made: dict[str, list[str]] = {}
     for event in entry.events if viewer == GM or entry.type.endswith("_character") else ():

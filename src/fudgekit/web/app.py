@@ -13,7 +13,7 @@ from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from fudgekit.campaign.deciding import ClashError, ForbiddenError
-from fudgekit.campaign.store import StorageError
+from fudgekit.campaign.disk import StorageError
 from fudgekit.campaign.table import Table
 from fudgekit.errors import FudgeError
 from fudgekit.web import api, downloads, live, openapi, pages, previews

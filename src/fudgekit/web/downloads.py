@@ -2,6 +2,8 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import ExitStack
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,9 +11,9 @@ from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, Response, StreamingResponse
 
-from fudgekit.campaign.store import explained
+from fudgekit.campaign.disk import explained
 from fudgekit.campaign.story import GM
 from fudgekit.characters.sheet import Sheet
 from fudgekit.formats.exporting import export_sheet
@@ -35,10 +37,19 @@ def _sheets(request: Request) -> list[Sheet]:
     return found
 
 
-def _attachment(content: str | bytes, name: str, suffix: str) -> Response:
+def _attachment(content: str | bytes | Iterator[bytes], name: str, suffix: str) -> Response:
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "fudge"
     headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(stem)}.{suffix}"}
-    return Response(content, headers=headers, media_type="application/octet-stream")
+    if isinstance(content, str | bytes):
+        return Response(content, headers=headers, media_type="application/octet-stream")
+    return StreamingResponse(content, headers=headers, media_type="application/octet-stream")
+
+
+def _pieces(file: Path, tidying: ExitStack) -> Iterator[bytes]:
+    """A long campaign is too large to hold in memory."""
+    with tidying, file.open("rb") as opened:
+        while piece := opened.read(2**18):
+            yield piece
 
 
 async def printed(request: Request) -> Response:
@@ -65,6 +76,11 @@ async def download(request: Request) -> Response:
         return _attachment(write_rules(room.table.campaign.rules), "fudge", "toml")
     if what != "backup":
         raise HTTPException(404)
-    with explained("The backup"), TemporaryDirectory() as folder:
-        room.table.store.backup(copy := Path(folder, room.table.store.path.name))
-        return _attachment(copy.read_bytes(), f"{room.table.store.path.stem}-{room.table.clock()[:10]}", "fudge")
+    store = room.table.store
+    with explained("The backup"), ExitStack() as tidying:
+        store.backup(copy := Path(tidying.enter_context(TemporaryDirectory()), store.path.name))
+        size = str(copy.stat().st_size)
+        name = f"{store.path.stem}-{room.table.clock()[:10]}"
+        response = _attachment(_pieces(copy, tidying.pop_all()), name, "fudge")
+    response.headers["content-length"] = size  # So that a download which is cut short is seen to be.
+    return response

@@ -7,6 +7,7 @@ import msgspec
 from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from fudgekit.campaign.disk import StorageError
 from fudgekit.web.feed import Feed
 from fudgekit.web.room import Room, room_of
 from fudgekit.web.screens import Regions, Screen, pages_of, regions
@@ -23,10 +24,14 @@ async def _push(socket: WebSocket, room: Room, screen: Screen, alarm: asyncio.Ev
     token, feed, sent = room.token(socket), Feed(room, screen.viewer), Regions()
     clock = asyncio.get_running_loop().time
     beat = clock() + HEARTBEAT
-    while room.table.viewer(token) == screen.viewer:
-        alarm.clear()
-        update: dict[str, object] = {name: str(text) for name, text in feed.news().items()}
-        drawn = regions(room, screen, feed.latest)
+    while True:
+        async with room.drawing:
+            await asyncio.sleep(0)
+            if room.table.viewer(token) != screen.viewer:
+                break
+            alarm.clear()
+            update: dict[str, object] = {name: str(text) for name, text in feed.news().items()}
+            drawn = regions(room, screen, feed.latest)
         if changed := {name: str(html) for name, html in drawn.items() if sent.get(name) != html}:
             update["regions"] = changed
         sent = drawn
@@ -61,7 +66,7 @@ async def live(socket: WebSocket) -> None:
     tasks = [asyncio.create_task(_push(socket, room, screen, alarm)), asyncio.create_task(_until_closed(socket))]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        with suppress(WebSocketDisconnect):
+        with suppress(WebSocketDisconnect, StorageError):  # The page says why, when it is loaded again.
             for task in done:
                 task.result()
     finally:

@@ -9,11 +9,19 @@ from starlette.responses import Response
 
 from fudgekit import __version__
 from fudgekit.campaign.commands import COMMANDS
+from fudgekit.campaign.state import KINDS
 from fudgekit.campaign.story import Shown
+from fudgekit.rules.numbers import LARGEST
 from fudgekit.web.guard import as_json
 
 _REF = "#/components/schemas/{name}"
 _TEXT, _WHOLE = {"type": "string"}, {"type": "integer"}
+_SEQ = _WHOLE | {"minimum": 0, "maximum": 10**15 - 1}
+_ROLE = _TEXT | {"enum": ["gm", "play"]}
+_LENIENCE = (
+    "The schemas give each field's own type. Since forms send only text, a number, a flag or a list may also be given "
+    "as text, and text as a number. Names and choices may be in any letter case."
+)
 _ERRORS = {
     400: "Bad input, or a move that the rules refuse. Nothing was changed.",
     401: "No valid token.",
@@ -21,7 +29,7 @@ _ERRORS = {
     409: "Somebody else changed the same thing first.",
     413: "The body is too large.",
     429: "Too many requests.",
-    507: "The file cannot be written: the disk is full, or it is locked. Nothing was changed.",
+    507: "The campaign file cannot be used: the disk is full, or it is locked, moved or damaged. Nothing was changed.",
 }
 _PAGES = {
     "/": ("get", "Goes to this browser's table."),
@@ -60,9 +68,22 @@ def _operation(name: str, summary: str, answer: object, errors: tuple[int, ...],
 
 def _page(path: str, method: str, summary: str) -> dict[str, object]:
     names = [part.partition("}")[0] for part in path.split("{")[1:]]
-    parameters = [{"name": name, "in": "path", "required": True, "schema": _TEXT} for name in names]
+    parameters = [
+        {"name": name, "in": "path", "required": True, "schema": _ROLE if name == "role" else _TEXT} for name in names
+    ]
     responses = {"default": {"description": "For the table's own pages, and free to change."}}
     return {method: {"tags": ["pages"], "summary": summary, "parameters": parameters, "responses": responses}}
+
+
+def _state() -> dict[str, object]:
+    """The GM's, or a seat's. What is inside a record is left open."""
+    table, rows = {"type": "object"}, {"type": "array"}
+    by_id = table | {"additionalProperties": _object(["id"], id=_TEXT)}
+    shared = {"rules": table, "scene": table, "fight": {"type": ["object", "null"]}}
+    gm = shared | {"battle": table} | dict.fromkeys(KINDS, by_id)
+    seat = shared | {"seat": _TEXT, "name": _TEXT, "cast": by_id, "templates": table}
+    seat |= dict.fromkeys(("mine", "amendable", "asks", "calls", "waiting"), rows)
+    return {"oneOf": [_object(list(fields), **fields) for fields in (gm, seat)]}
 
 
 @cache
@@ -70,6 +91,11 @@ def description() -> dict[str, Any]:
     (*commands, shown), schemas = msgspec.json.schema_components([*COMMANDS.values(), Shown], ref_template=_REF)
     for command in COMMANDS.values():
         schemas[command.__name__]["additionalProperties"] = False
+        for field in schemas[command.__name__]["properties"].values():
+            for option in field.get("anyOf", [field]):
+                if option.get("type") == "integer":
+                    option |= {"minimum": -LARGEST, "maximum": LARGEST} | option
+    schemas["Undo"]["properties"]["seq"] = _SEQ
     schemas["Error"] = _object(["error"], error=_TEXT)
     schemas["Entry"] = _object(
         ["seq", "id", "type", "at", "by", "text", "lines", "rolls"],
@@ -82,7 +108,7 @@ def description() -> dict[str, Any]:
     mapping = {tag: one["$ref"] for tag, one in zip(COMMANDS, commands, strict=True)}
     schemas["Command"] = {"oneOf": commands, "discriminator": {"propertyName": "type", "mapping": mapping}}
     body = {"required": True, **_json("The same id again gives the same answer, and does nothing.", _ref("Command"))}
-    after = {"name": "after", "in": "query", "schema": _WHOLE | {"minimum": 0, "maximum": 10**15 - 1, "default": 0}}
+    after = {"name": "after", "in": "query", "schema": _SEQ | {"default": 0}}
     entries = _object(["entries"], entries={"type": "array", "items": _ref("Entry")})
     reading = (400, 401, 403, 429)
     paths: dict[str, object] = {
@@ -90,14 +116,14 @@ def description() -> dict[str, Any]:
             "post": _operation("command", "The command is on disk.", _ref("Entry"), tuple(_ERRORS), requestBody=body)
         },
         "/api/log": {
-            "get": _operation("log", "A page of the log, oldest first.", entries, reading, parameters=[after])
+            "get": _operation("log", "A page of the log, oldest first.", entries, (*reading, 507), parameters=[after])
         },
-        "/api/state": {"get": _operation("state", "What the caller may see now.", {"type": "object"}, reading)},
+        "/api/state": {"get": _operation("state", "What the caller may see now.", _state(), reading)},
         "/openapi.json": {"get": {"summary": "This.", "responses": {"200": _json("This.", {"type": "object"})}}},
     }
     return {
         "openapi": "3.1.0",
-        "info": {"title": "fudgekit table", "version": __version__},
+        "info": {"title": "fudgekit table", "version": __version__, "description": _LENIENCE},
         "paths": paths | {path: _page(path, *about) for path, about in _PAGES.items()},
         "components": {"schemas": schemas, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     }

@@ -43,7 +43,7 @@ from fudgekit.rules.traits import is_trait
 from fudgekit.text import choose, hint, quoted
 from fudgekit.web import jobs, pads
 from fudgekit.web.drawing import draw
-from fudgekit.web.guard import as_json, read_body, read_json
+from fudgekit.web.guard import as_json, read_body
 from fudgekit.web.room import room_of
 
 MOST_CASES = 50_000
@@ -140,8 +140,7 @@ def _scale(rules: Ruleset, data: dict[str, Any]) -> Markup:
     return draw("previews.feats", rules, tables.scale(rating, scale=str(data.get("scale", 0)), rules=rules))
 
 
-async def _form(request: Request) -> dict[str, Any]:
-    data = await read_json(request)
+def _form(data: object) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise FudgeError("Send the form as a JSON object.")
     return data
@@ -149,8 +148,8 @@ async def _form(request: Request) -> dict[str, Any]:
 
 async def preview(request: Request) -> Response:
     room, name = room_of(request), request.path_params["name"]
-    room.admit(request)
-    data, viewer = await _form(request), room.admit(request)
+    viewer, data = await room.admit_with_body(request)
+    data = _form(data)
     campaign = room.table.campaign if viewer == GM else pads.as_campaign(room.moment.view(viewer))
     if name != "scale" and name not in _PREVIEWS:
         raise HTTPException(404)
@@ -165,7 +164,8 @@ async def preview(request: Request) -> Response:
         return show(pads.trial(campaign, viewer, command), command)
 
     try:
-        return as_json({"html": str(await run_in_threadpool(work))})
+        async with room.previewing[viewer], room.threads:
+            return as_json({"html": str(await run_in_threadpool(work))})
     except FudgeError as error:
         return as_json({"problem": table_words(str(error))})  # A form that is half filled in is no failure.
 
@@ -179,8 +179,8 @@ async def read_upload(request: Request) -> Response:
 async def balance(request: Request) -> Response:
     """Start balancing the fight, or with no `vary`, stop. The answer is pushed."""
     room = room_of(request)
-    room.admit(request)
-    data, now, job = await _form(request), room.moment, None
+    _, body = await room.admit_with_body(request)
+    data, now, job = _form(body), room.moment, None
     if "vary" in data:
         if now.fight is None:
             raise FudgeError("There is no fight to balance. It needs somebody standing on each side.")

@@ -1,12 +1,13 @@
 """One served campaign: its table, who is watching, and what is worked out once for all of them."""
 
 import asyncio
-from collections import deque
+from collections import defaultdict, deque
 from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
 
 from fudgekit.campaign import battles, secrets
 from fudgekit.campaign.deciding import Command
@@ -17,11 +18,13 @@ from fudgekit.campaign.table import Table
 from fudgekit.rules.combat import Fight
 from fudgekit.web.address import Address
 from fudgekit.web.drawing import Drawings
-from fudgekit.web.guard import STRANGER, Rates
+from fudgekit.web.guard import STRANGER, Rates, read_json
 from fudgekit.web.worker import Worker
 
 IDLE = 2.0
 """Seconds without a command, after which the file is made whole on its own."""
+MOST_THREADS = 4
+"""For previews. More would only take memory, and the interpreter from commands."""
 
 
 class Moment:
@@ -68,6 +71,11 @@ class Room:
         self.recent = deque[Entry](maxlen=100)
         self.watchers: dict[asyncio.Event, str] = {}
         """Each open screen's alarm, with its viewer."""
+        self.drawing = asyncio.Lock()
+        """Screens are redrawn in turn, so that a command need not wait for them all."""
+        self.previewing = defaultdict[str, asyncio.Lock](asyncio.Lock)
+        """One preview at a time for each viewer, so that nobody's slow ones take every thread."""
+        self.threads = asyncio.Semaphore(MOST_THREADS)
         self.outlook, self.balancing, self.choices = (Worker(self.wake_gm) for _ in range(3))
         self.name = table.store.meta("name")
         self._moment = Moment(table.campaign)
@@ -104,11 +112,18 @@ class Room:
             raise HTTPException(401, f"You have no seat here, or its link has been replaced. {cure}")
         return viewer
 
+    async def admit_with_body(self, request: Request) -> tuple[str, Any]:
+        """The viewer, and the JSON that they sent. A stranger's is never read."""
+        viewer, data = self.admit(request), await read_json(request)
+        if self.table.viewer(self.token(request)) != viewer:
+            self.admit(request)  # The seat ended while its body was on the way.
+        return viewer, data
+
     def submit(self, author: str, command: Command) -> Entry:
         """It runs on the event loop without a pause, so commands never overlap."""
         entry, new = self.table.submit(author, command)
         if new:
-            self.recent.append(entry)
+            self.recent.append(replace(entry, events=()))
             for alarm in self.watchers:
                 alarm.set()
             if self._idle:
