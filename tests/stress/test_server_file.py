@@ -159,11 +159,16 @@ SPOILS = {
     "dragons": lambda data: event(data, "/id").update(key="dragons/1/name"),
     "hiden": lambda data: (one := event(data, "/hidden")).update(key=one["key"].replace("hidden", "hiden")),
     "does not know": lambda data: event(data, "/sheet.fatigue")["after"].update(unit=3),
+    "an Edge die": lambda data: event(data, "/edge").update(after=7),
+    "a Fudge die": lambda data: data["entries"][6]["cards"]["gm"]["rolls"][0]["dice"][0].update(faces=[7]),
+    "an id and a type": lambda data: data["entries"][7]["events"][0]["after"].update(command="{}"),
     "does not fit": lambda data: event(data, "/sheet.wounds").update(after=[{"row": 99}]),
 }
 
 
 def test_a_spoilt_export_makes_no_file_and_says_why(game):
+    game.do("roll", trait="Good")
+    game.act("Ann", "advance", name="Sword")
     for cause, spoil in SPOILS.items():
         spoil(data := unsealed(game))
         assert cause in refused_import(data)

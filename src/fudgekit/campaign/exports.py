@@ -12,6 +12,7 @@ import msgspec
 from msgspec import UNSET, Raw, Struct
 
 from fudgekit.campaign import battles, rolls, secrets, store
+from fudgekit.campaign.commands import parse_command
 from fudgekit.campaign.disk import DAMAGED, StorageError
 from fudgekit.campaign.fitting import fit
 from fudgekit.campaign.reviving import MISSHAPEN
@@ -25,6 +26,7 @@ from fudgekit.text import printable, quoted
 
 LARGEST_EXPORT = 1_000_000_000
 KIND = "fudgekit campaign"
+_FUDGE_FACES = frozenset((-1, 0, 1))
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{20,200}")
 
 
@@ -80,7 +82,8 @@ def _read(source: FilePath) -> _Export:
         raise FudgeError(f"This is not a whole file from `fudge campaign export`: {why}. Export it again.") from None
     if found.checksum not in ("", digest.hexdigest()):
         raise FudgeError(
-            'It has changed since it was exported. Export it again, or if you meant the change, delete its "checksum".'
+            "A value, or the order of the keys, has changed since it was exported. "
+            'Export it again, or if you meant the change, delete its "checksum".'
         )
     return found
 
@@ -96,6 +99,9 @@ def _entries(found: _Export) -> Iterator[Entry]:
                 raise ValueError("it lacks the GM's card, or undoes no earlier entry")
             if (entry.author, entry.id) in given or len({event.key for event in entry.events}) < len(entry.events):
                 raise ValueError("it repeats an earlier entry's id, or one of its own events")
+            draws = (draw for card in entry.cards.values() for roll in card.rolls for draw in roll.dice)
+            if any(draw.die.startswith("dF") and not _FUDGE_FACES.issuperset(draw.faces) for draw in draws):
+                raise ValueError("a Fudge die shows -1, 0 or 1")
         except (msgspec.MsgspecError, ValueError, RecursionError) as error:
             raise FudgeError(f"Entry {seq}: {printable(str(error))[:200]}. Correct it, or export again.") from None
         given.add((entry.author, entry.id))
@@ -122,6 +128,10 @@ def _check_playable(campaign: Campaign, gm_token: str) -> None:
         raise ValueError("a sheet or the scene does not fit the rules")
     for character in campaign.characters.values():
         secrets.glimpse(campaign.rules, character)
+        if character.edge not in (None, *_FUDGE_FACES):
+            raise ValueError("an Edge die shows -1, 0 or 1")
+    for ask in campaign.asks.values():
+        parse_command(json.loads(ask.command))
     for check in campaign.checks.values():
         rolls.replayed(campaign.rules, check)
     battles.as_fight(campaign)
