@@ -2,7 +2,6 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from contextlib import ExitStack
 from hashlib import sha256
 from pathlib import Path
@@ -11,7 +10,8 @@ from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, HTMLResponse, Response
+from starlette.types import Receive, Scope, Send
 
 from fudgekit.campaign.disk import explained
 from fudgekit.campaign.story import GM
@@ -24,6 +24,7 @@ from fudgekit.web.guard import POLICY
 from fudgekit.web.room import room_of
 
 PARTY = "party"
+_BYTES = "application/octet-stream"
 _EXPORTS = {"json": "json", "md": "markdown"}
 
 
@@ -37,19 +38,25 @@ def _sheets(request: Request) -> list[Sheet]:
     return found
 
 
-def _attachment(content: str | bytes | Iterator[bytes], name: str, suffix: str) -> Response:
+def _saved_as(name: str, suffix: str) -> dict[str, str]:
     stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "fudge"
-    headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(stem)}.{suffix}"}
-    if isinstance(content, str | bytes):
-        return Response(content, headers=headers, media_type="application/octet-stream")
-    return StreamingResponse(content, headers=headers, media_type="application/octet-stream")
+    return {"content-disposition": f"attachment; filename*=UTF-8''{quote(stem)}.{suffix}"}
 
 
-def _pieces(file: Path, tidying: ExitStack) -> Iterator[bytes]:
-    """A long campaign is too large to hold in memory."""
-    with tidying, file.open("rb") as opened:
-        while piece := opened.read(2**18):
-            yield piece
+def _attachment(content: str | bytes, name: str, suffix: str) -> Response:
+    return Response(content, headers=_saved_as(name, suffix), media_type=_BYTES)
+
+
+class _Temporary(FileResponse):
+    """A file that may be too large to hold in memory. It is tidied away even if the download is cut short."""
+
+    def __init__(self, file: Path, headers: dict[str, str], tidying: ExitStack) -> None:
+        super().__init__(file, headers=headers, media_type=_BYTES)
+        self._tidying = tidying
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with self._tidying:
+            await super().__call__(scope, receive, send)
 
 
 async def printed(request: Request) -> Response:
@@ -79,8 +86,4 @@ async def download(request: Request) -> Response:
     store = room.table.store
     with explained("The backup"), ExitStack() as tidying:
         store.backup(copy := Path(tidying.enter_context(TemporaryDirectory()), store.path.name))
-        size = str(copy.stat().st_size)
-        name = f"{store.path.stem}-{room.table.clock()[:10]}"
-        response = _attachment(_pieces(copy, tidying.pop_all()), name, "fudge")
-    response.headers["content-length"] = size  # So that a download which is cut short is seen to be.
-    return response
+        return _Temporary(copy, _saved_as(f"{store.path.stem}-{room.table.clock()[:10]}", "fudge"), tidying.pop_all())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
@@ -54,13 +55,15 @@ def parse_seq(value: object) -> int:
     return int(str(value))
 
 
+@cache
+def _lists(kind: type[Command]) -> set[str]:
+    return {name for name, note in field_types(kind).items() if any(get_origin(one) is tuple for one in get_args(note))}
+
+
 def _check_lengths(kind: type[Command], fields: Mapping[str, Any]) -> None:
     """Before any item is read, since a million of them would hold up the table for seconds."""
-    lists = {
-        name for name, note in field_types(kind).items() if any(get_origin(one) is tuple for one in get_args(note))
-    }
     for key, value in fields.items():
-        items = value.split(",") if isinstance(value, str) and slug(key) in lists else value
+        items = value.split(",") if isinstance(value, str) and "," in value and slug(key) in _lists(kind) else value
         if isinstance(items, list | dict) and len(items) > LONGEST_LIST:
             raise LimitError(f"{quoted(key)} has more than {LONGEST_LIST} entries. Give fewer.")
 
