@@ -29,7 +29,9 @@ def main(arguments: list[str]) -> None:
     def mutator(data: bytes, most: int, seed: int) -> bytes:
         """Changes to bytes alone seldom get past the syntax of TOML or JSON, so half are changes to tokens."""
         random = Random(seed)
-        return mutate(random, data, random.choice(target.seeds))[:most] if seed % 2 else atheris.Mutate(data, most)
+        return (
+            mutate(random, data, random.choice(target.seeds))[:most] if seed % 2 else bytes(atheris.Mutate(data, most))
+        )
 
     with tempfile.TemporaryDirectory() as corpus:
         for number, seed in enumerate(target.seeds):

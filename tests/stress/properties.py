@@ -135,7 +135,8 @@ def rules_files(data: bytes) -> bool:
         rules = parse_rules(decode_text(data[1:]))
     except FudgeError:
         return False
-    assert to_data(parse_rules(write_rules(rules))) == to_data(rules)
+    for extends in (None, "edgerunner"):
+        assert to_data(parse_rules(write_rules(rules, extends))) == to_data(rules)
     for level in (rules.ladder.lowest - 1, 0, rules.ladder.highest):
         value = level + rules.system.notation.grain
         assert fudgekit.parse_trait(rules, fudgekit.show_trait(rules, value)) == value

@@ -62,6 +62,17 @@ def test_a_respelt_entry_survives_writing_the_rules():
     assert parse_rules(write_rules(rules)).fate.consequences == {"Mild": 3, "Moderate": 4, "Severe": 6}
 
 
+def test_an_unset_part_of_an_entry_survives_writing_the_rules():
+    rules = parse_rules("fatigue.activities.mental-attack.limit = false")
+    assert parse_rules(write_rules(rules)).fatigue.activities["mental-attack"].limit is None
+
+
+@pytest.mark.parametrize("piece", ['\\"', '\\"”'])
+def test_a_long_unclosed_string_is_refused(piece):
+    with pytest.raises(FudgeError, match="not valid TOML"):
+        parse_rules("name = " + piece * 100_000)
+
+
 @pytest.mark.parametrize("word", ["a½", "a＋", "a–", "a\x1bb", "a\nb"])
 def test_a_ladder_word_must_read_back(word):
     with pytest.raises(FudgeError, match="cannot be a ladder word"):
@@ -124,6 +135,10 @@ def test_a_document_is_not_read_as_text(start):
 def test_an_imported_sheet_can_be_opened(text):
     sheet = import_sheet(text=f"Al\n{text}").sheet
     assert parse_sheet(RULES, write_sheet(RULES, sheet)) == sheet
+
+
+def test_a_campaigns_attribute_is_spaced_as_on_a_sheet():
+    assert house(creation__attributes=["Damage \xa0Capacity"]).creation.attributes == ("Damage Capacity",)
 
 
 def test_an_unread_item_keeps_its_figures():

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 from msgspec import Struct, to_builtins
+from msgspec.structs import asdict
 
 from fudgekit.formats.rules_file import FORMAT, preset, preset_text
 from fudgekit.rules.ruleset import Ruleset
@@ -61,10 +62,10 @@ def toml_value(value: object) -> str:
     return str(tomlkit.item(data).as_string())
 
 
-def value_of(rules: Ruleset, dotted: str) -> Any:
-    """The key's value as a file that extends the base preset must give it, removed table entries included."""
+def value_of(rules: Ruleset, dotted: str, extends: str = "fudge") -> Any:
+    """The key's value as a file that extends this preset must give it, removed table entries included."""
     value: Any = rules
-    base: Any = preset("fudge")
+    base: Any = preset(extends)
     for name in dotted.split("."):
         value, base = getattr(value, name), getattr(base, name)
     if isinstance(value, dict):
@@ -73,21 +74,29 @@ def value_of(rules: Ruleset, dotted: str) -> Any:
     return False if value is None and base is not None else value
 
 
+def _over(value: Any, inherited: Any) -> Any:
+    """An entry is laid over the inherited one, so a part that was unset must be written as `false`."""
+    if isinstance(value, dict):
+        entries = {fold(name): item for name, item in inherited.items()}
+        return {name: _over(item, entries.get(fold(name))) for name, item in value.items()}
+    if isinstance(value, Struct) and inherited:
+        return {field: _over(item, getattr(inherited, field)) for field, item in asdict(value).items()}
+    return False if value is None and inherited is not None else value
+
+
 def write_rules(rules: Ruleset, extends: str | None = None) -> str:
     """Every key with its explanation. With `extends`, keys that match that preset are commented out."""
     lines = [f"format = {FORMAT}"]
     if extends:
         lines = ["# House rules. Remove the # before a key to change it.", *lines, f'extends = "{extends}"', ""]
-    section = ""
+    section, parent = "", extends or "fudge"
     for key in documented_keys():
         if key.section != section:
             section = key.section
             lines += ["", f"[{section}]"]
-        value = value_of(rules, key.dotted)
-        inherited = value_of(preset(extends or "fudge"), key.dotted)
-        if value is None and inherited is not None:
-            value = False
+        value = value_of(rules, key.dotted, parent)
+        inherited = value_of(preset(parent), key.dotted, parent)
         idle = value is None or (extends and value == inherited)
-        text = key.example if value is None else toml_value(value)
+        text = key.example if value is None else toml_value(_over(value, inherited))
         lines += [f"# {key.meaning}", f"{'# ' if idle else ''}{key.name} = {text}"]
     return "\n".join(lines) + "\n"

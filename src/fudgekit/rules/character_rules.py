@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from fudgekit.errors import FudgeError
 from fudgekit.rules.kinds import Count, Level, Name, Positive, Price
@@ -56,6 +57,10 @@ class CreationRules(Struct, frozen=True):
     most_superb: Count | None = None
     most_great: Count | None = None
     most_fractions: Count | None = None
+
+    def __post_init__(self) -> None:
+        if self.attributes:  # They become a sheet's keys, which are read with single spaces.
+            force_setattr(self, "attributes", tuple(" ".join(name.split()) for name in self.attributes))
 
 
 class PartyRules(Struct, frozen=True):
