@@ -115,7 +115,7 @@ def test_edgerunner():
     assert [answer("sheet stress firewall.toml 2")["taken_out"] for _ in range(2)] == [False, True]
     assert "already taken out" in refusal("sheet stress firewall.toml 1")
     run("shifts 4 --property Lock=2 --property Alarm=2 --make door.toml")
-    assert "Lock and Alarm" in refusal("roll Hacking --sheet jax.toml --opponent-sheet door.toml")
+    assert "Lock Decent, no roll" in run("roll Hacking --sheet jax.toml --opponent-sheet door.toml")
     assert "paid in full" in refusal('shifts -2 --time -1 --base "an hour"')
     assert run('shifts -2 --time -1 --quality -1 --base "an hour"') == "Poor quality, takes a few hours\n"
     assert answer("sheet check jax.toml")["fudge_points"] == 2

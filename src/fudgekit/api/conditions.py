@@ -5,24 +5,19 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from fudgekit.api.setting import Rules, rules_of
-from fudgekit.characters import condition, equipment, spending, stress
+from fudgekit.characters import condition, equipment, harm, spending, stress
 from fudgekit.characters.condition import Span
 from fudgekit.characters.sheet import Sheet
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.rules import fatigue
-from fudgekit.rules.damage import wound_row
-from fudgekit.rules.numbers import is_number, whole
+from fudgekit.rules.numbers import whole
 from fudgekit.rules.traits import Trait, parse_trait
-from fudgekit.rules.wounds import healing_rows, parse_row
+from fudgekit.rules.wounds import healing_rows
 
 
 def wound(sheet: Sheet, *harms: int | str, rules: Rules = None) -> Sheet:
     """Mark one round's wounds, each given as its damage or as its row."""
-    rules = rules_of(rules)
-    if any(is_number(str(harm)) and whole(harm) < 0 for harm in harms):
-        raise FudgeError("Damage cannot be negative. To remove a wound, heal it.")
-    rows = [wound_row(rules, whole(harm)) if is_number(str(harm)) else parse_row(rules, harm) for harm in harms]
-    return condition.wound(rules, sheet, [row for row in rows if row is not None])
+    return harm.wound(rules_of(rules), sheet, harms)
 
 
 def heal(

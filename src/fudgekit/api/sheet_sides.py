@@ -5,16 +5,14 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from fudgekit.characters import condition, equipment, rolling
-from fudgekit.characters.lookup import breaker_traits, find_trait
+from fudgekit.characters.lookup import breaker_traits, find_trait, opposing_trait
 from fudgekit.characters.sheet import Sheet, spelling
-from fudgekit.errors import FudgeError
 from fudgekit.formats.files import FilePath
 from fudgekit.formats.sheet_file import load_sheet
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.fighters import Role
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import Trait
-from fudgekit.text import listed
 
 
 class SheetSide:
@@ -41,12 +39,9 @@ class SheetSide:
         return rolling.sheet_fighter(self.rules, self.sheet, self.weapon).attack.skill
 
     def answer_to(self, trait: Trait, combat: bool) -> Trait:
-        """What it opposes a roll with, when that is not said: its weapon, a thing's one property, or like against like."""
-        if self.sheet.thing and self.sheet.skills and not self.lists(str(trait)):
-            first, *rest = self.sheet.skills
-            if rest:
-                raise FudgeError(f"{self.sheet.name} has {listed(self.sheet.skills, 'and')}. Name one with --opponent.")
-            return first
+        """What it opposes a roll with, when that is not said."""
+        if self.sheet.thing:
+            return opposing_trait(self.sheet, str(trait))
         return self.weapon_skill() if combat else trait
 
     def odf(self, trait: str) -> Fraction:

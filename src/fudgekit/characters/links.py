@@ -1,5 +1,6 @@
 """From what was bought to what is played: the three ways of linking skills to attributes, and specialisations."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor
 from typing import Literal
@@ -68,21 +69,35 @@ def skill_in_play(rules: Ruleset, sheet: Sheet, skill: Skill) -> Fraction:
     return skill.level + raised_in_play(rules, sheet, skill)
 
 
-def played(rules: Ruleset, sheet: Sheet) -> dict[str, Played]:
-    """Every trait by name: attributes, the campaign's unlisted ones included, then skills and their specialities."""
+def _attributes(rules: Ruleset, sheet: Sheet) -> Iterator[Played]:
     accrued = _accrued(rules, sheet) if rules.links.method == "accrual" else {}
     listed = sheet.trait_names()
     unlisted = [name for name in rules.creation.attributes or () if spelling(listed, name) is None]
-    traits = {}
     for name in [*sheet.attributes, *unlisted]:
         bought, gathered = attribute_level(sheet, name), accrued.get(fold(name), ZERO)
         # Only whole levels of accrual count, but they never take away a fraction that was paid for.
-        traits[name] = Played(name, "attribute", bought, max(bought, Fraction(floor(bought + gathered))), gathered)
-    step = speciality_step(rules)
-    for name, skill in sheet.skills.items():
-        value = skill_in_play(rules, sheet, skill)
-        general = value - step * len(skill.specialisations)
-        traits[name] = Played(name, "skill", skill.level, general, parent=skill.attribute)
-        for speciality in skill.specialisations:
-            traits[speciality] = Played(speciality, "speciality", skill.level, value + step, parent=name)
-    return traits
+        yield Played(name, "attribute", bought, max(bought, Fraction(floor(bought + gathered))), gathered)
+
+
+def _skill(rules: Ruleset, sheet: Sheet, name: str, skill: Skill) -> Iterator[Played]:
+    """The skill, and then its specialities."""
+    value, step = skill_in_play(rules, sheet, skill), speciality_step(rules) if skill.specialisations else ZERO
+    yield Played(name, "skill", skill.level, value - step * len(skill.specialisations), parent=skill.attribute)
+    for speciality in skill.specialisations:
+        yield Played(speciality, "speciality", skill.level, value + step, parent=name)
+
+
+def played(rules: Ruleset, sheet: Sheet) -> dict[str, Played]:
+    """Every trait by name: attributes, the campaign's unlisted ones included, then skills and their specialities."""
+    skills = (trait for name, skill in sheet.skills.items() for trait in _skill(rules, sheet, name, skill))
+    return {trait.name: trait for trait in (*_attributes(rules, sheet), *skills)}
+
+
+def played_trait(rules: Ruleset, sheet: Sheet, name: str) -> Played | None:
+    """One of them, in any letter case, without working out the rest."""
+    if name in sheet.skills:
+        return next(_skill(rules, sheet, name, sheet.skills[name]))
+    wanted = fold(name)
+    owner = next((one for one in sheet.skills.items() if wanted in map(fold, (one[0], *one[1].specialisations))), None)
+    traits = _skill(rules, sheet, *owner) if owner else _attributes(rules, sheet)
+    return next((trait for trait in traits if fold(trait.name) == wanted), None)

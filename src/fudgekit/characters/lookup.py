@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from fudgekit.characters.links import Played, played, skill_in_play
+from fudgekit.characters.links import Played, played_trait, skill_in_play
 from fudgekit.characters.prices import starting_level
 from fudgekit.characters.sheet import Sheet, Skill, entry, spelling
 from fudgekit.errors import FudgeError, IllegalMoveError
@@ -58,7 +58,7 @@ def find_trait(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = N
     """A trait in any letter case. A near miss is queried, not rolled at the default."""
     if not fold(name):
         raise FudgeError(f"Name one of the traits of {sheet.name}.")
-    if found := entry(played(rules, sheet), name):
+    if found := played_trait(rules, sheet, name):
         return found
     name, skill = unlisted_kind(rules, sheet, name, unlisted)
     if skill is None:
@@ -70,10 +70,15 @@ def find_trait(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = N
     return Played(name, "skill", skill.level, skill_in_play(rules, sheet, skill), parent=skill.attribute)
 
 
+def opposing_trait(sheet: Sheet, trait: str) -> str:
+    """What the sheet opposes this trait with, unless told: the same trait, or if a thing lacks it, its first property."""
+    return next(iter(sheet.skills), trait) if sheet.thing and spelling(sheet.skills, trait) is None else trait
+
+
 def attribute_value(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:
     """The value in play of a trait that the rules call for. Unlisted or switched off, it is 0."""
     listed = name and (rules.links.method == "accrual" or spelling(sheet.trait_names(), name))
-    found = entry(played(rules, sheet), name) if listed else None
+    found = played_trait(rules, sheet, name) if listed else None
     return found.value if found else ZERO
 
 

@@ -12,17 +12,12 @@ from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, check_
 from fudgekit.campaign.records import Battle, Bout, Character
 from fudgekit.campaign.rolls import close_behind, fix_edge
 from fudgekit.campaign.sides import make_fighter
-from fudgekit.characters import condition
-from fudgekit.characters.rolling import health, weapon_for
-from fudgekit.characters.stress import take_stress
+from fudgekit.characters.harm import suffer
+from fudgekit.characters.rolling import weapon_for
 from fudgekit.errors import FudgeError, IllegalMoveError, LimitError
 from fudgekit.rules.combat import MOST_A_SIDE
-from fudgekit.rules.damage import wound_row
 from fudgekit.rules.fighters import Fighter, check_able
-from fudgekit.rules.numbers import is_number, whole
-from fudgekit.rules.stress import StressTrack
 from fudgekit.rules.traits import parse_modifier, parse_trait
-from fudgekit.rules.wounds import parse_row
 from fudgekit.text import counted, fold
 
 
@@ -225,13 +220,7 @@ class Apply(Command, frozen=True, tag="apply"):
                 harms.setdefault(blow.to, []).append(harm)
         for id, given in harms.items():
             character = desk.campaign.characters[id]
-            sheet = character.sheet
-            if isinstance(health(rules, sheet)[0], StressTrack):
-                for shifts in filter(None, sorted(map(whole, given), reverse=True)):
-                    sheet = take_stress(rules, sheet, shifts, label=self.consequence)
-            elif rules.wounds.enabled:
-                rows = (wound_row(rules, whole(harm)) if is_number(harm) else parse_row(rules, harm) for harm in given)
-                sheet = condition.wound(rules, sheet, [row for row in rows if row is not None])
+            sheet = suffer(rules, character.sheet, given, self.consequence)
             if sheet != character.sheet:
                 tell_state(desk, character, sheet)
         if not any(line.reach != "told" for line in desk.story.lines):

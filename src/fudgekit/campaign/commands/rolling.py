@@ -13,7 +13,7 @@ from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, find
 from fudgekit.campaign.records import Character, Check, Visibility
 from fudgekit.campaign.sides import at_table, sheet_in_play
 from fudgekit.campaign.wording import reworded
-from fudgekit.characters.lookup import sure_kind
+from fudgekit.characters.lookup import opposing_trait, sure_kind
 from fudgekit.characters.rolling import qualities
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.rules.actions import Action
@@ -55,9 +55,7 @@ class Roll(Command, frozen=True, tag="roll"):
         if other and self.against == self.character:
             raise FudgeError(f"{other.name} cannot be its own opponent. Choose another, or give the opponent's level.")
         trait = find(desk.campaign.calls, self.call, "call").trait if self.call else self.trait or SITUATIONAL
-        opposing = self.opponent or (
-            next(iter(other.sheet.skills), trait) if other and other.sheet.thing else trait if other else ""
-        )
+        opposing = self.opponent or (opposing_trait(other.sheet, trait) if other else "")
         if desk.gm and character and other and desk.rules.contest.rollers == "one" and not other.sheet.thing:
             first, second = (
                 Contender(one.id, one.player, sum((skill.level for skill in one.sheet.skills.values()), ZERO))
