@@ -205,6 +205,20 @@ def _with_lost_comments(before: str, after: str) -> str:
     return "\n".join(lines)
 
 
+def _with_keys_kept_together(before: str, after: str) -> str:
+    """A new key goes to the very end of its table, below any comments that head the next. It is moved above them."""
+    new, lines = after.split("\n"), list[str]()
+    for step, _, _, start, end in SequenceMatcher(None, before.split("\n"), new).get_opcodes():
+        added, place = new[start:end], len(lines)
+        if step == "insert" and all("=" in line for line in added):
+            for index in reversed(range(len(lines))):
+                if lines[index].strip()[:1] not in ("", "#"):
+                    break
+                place = place if lines[index].strip() else index
+        lines[place:place] = added
+    return "\n".join(lines)
+
+
 def edit_sheet(rules: Ruleset, text: str, sheet: Sheet, name: str = "", new_rules: Ruleset | None = None) -> str:
     """The text with only what differs rewritten, so that comments, order and spelling survive."""
     table, text = read_toml(text)
@@ -216,7 +230,8 @@ def edit_sheet(rules: Ruleset, text: str, sheet: Sheet, name: str = "", new_rule
     _patch_table(document, old, new, top=True)
     edited = tomlkit.dumps(document)
     closed_up = re.sub(r"(?<!\n)\n{3,}+(?=\[\[)", "\n\n", edited)
-    for candidate in (_with_lost_comments(text, closed_up), closed_up, edited):
+    tidied = _with_keys_kept_together(text, _with_lost_comments(text, closed_up))
+    for candidate in (tidied, closed_up, edited):
         if sheet_from(new_rules, parse_toml(candidate), name)[0] == sheet:
             return _readable(candidate)
     raise FudgeError("This sheet's layout could not be edited safely, so nothing was changed. Make the change by hand.")
