@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import ceil
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -49,25 +50,21 @@ def skill_cost(rules: Ruleset, sheet: Sheet, skill: Skill) -> Fraction:
     return skill.level - starting_level(rules, sheet, skill)
 
 
-def without(sheet: Sheet, purchase: Purchase) -> Sheet:
-    """The sheet with one purchase's gain taken back. It works by difference, so a later edit by hand survives."""
-    if purchase.kind in ("gift", "power"):
-        key = f"{purchase.kind}s"
-        kept = tuple(quality for quality in getattr(sheet, key) if fold(quality.name) != fold(purchase.name))
-        return replace(sheet, **{key: kept})
-    key = f"{purchase.kind}s"
-    traits = dict(getattr(sheet, key))
-    name = spelling(traits, purchase.name)
-    if name is None:
-        return sheet
-    traits[name] = replace(traits[name], level=traits[name].level - purchase.gain)
-    if purchase.new and traits[name].level == purchase.before:
-        del traits[name]
-    return replace(sheet, **{key: traits})
+def without(sheet: Sheet, *purchases: Purchase) -> Sheet:
+    """The sheet with these gains taken back, in order. It works by difference, so a later edit by hand survives."""
+    parts: dict[str, Any] = {"gift": sheet.gifts, "power": sheet.powers}
+    parts |= {"attribute": dict(sheet.attributes), "skill": dict(sheet.skills)}
+    for purchase in purchases:
+        held = parts[purchase.kind]
+        if isinstance(held, tuple):
+            parts[purchase.kind] = tuple(quality for quality in held if fold(quality.name) != fold(purchase.name))
+        elif name := purchase.name if purchase.name in held else spelling(held, purchase.name):
+            held[name] = replace(held[name], level=held[name].level - purchase.gain)
+            if purchase.new and held[name].level == purchase.before:
+                del held[name]
+    return replace(sheet, **{f"{kind}s": held for kind, held in parts.items()})
 
 
 def as_created(sheet: Sheet) -> Sheet:
     """The sheet with its whole ledger wound back."""
-    for purchase in reversed(sheet.ledger):
-        sheet = without(sheet, purchase)
-    return replace(sheet, ledger=()) if sheet.ledger else sheet
+    return replace(without(sheet, *reversed(sheet.ledger)), ledger=()) if sheet.ledger else sheet
