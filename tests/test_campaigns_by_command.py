@@ -5,6 +5,9 @@ from pathlib import Path
 import pytest
 from support import answer, fudge, refusal
 
+from fudgekit import load_rules, load_sheet
+from fudgekit.characters.condition import marks_of
+
 SWORD = """
 [[gear]]
 name = "Old sword"
@@ -74,6 +77,33 @@ def test_deferred_rounding_shows_the_margin_that_the_damage_came_from(fantasy):
     assert "Cor hits Guard 3 by 4 (margin +4 2/3, ODF -1, DDF +1): 3 damage" in played
 
 
+@pytest.mark.parametrize("rules", ["", "--set combat.order=alternating", "--set wounds.graze=true"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_next_fight_starts_with_the_wounds_of_the_last(fantasy, rules, seed):
+    played = answer(f"fight {PARTY} vs {FOES} --play --write --seed {seed} {rules}")
+    assert played["written"] == ["ada.toml", "bryn.toml", "cor.toml", "dov.toml"]
+    house = load_rules("fudge.toml")
+    marks = [list(marks_of(house, load_sheet(file, rules=house))) for file in played["written"]]
+    assert marks == [fighter["marks"] for fighter in played["fighters"][:4]]
+    assert any(map(any, marks))
+
+
+def test_writing_needs_each_sheet_once(fantasy):
+    before = Path("ada.toml").read_text("utf-8")
+    for party in ('"ada.toml x2"', "ada.toml ./ada.toml", '"Hero: Good"'):
+        assert "only once" in refusal(f"fight {party} vs {FOES} --play --write")
+    assert "--play" in refusal(f"fight ada.toml vs {FOES} --write")
+    assert Path("ada.toml").read_text("utf-8") == before
+
+
+def test_the_starter_sheets_gear_can_be_uncommented_after_skills_are_added(fantasy):
+    lines = Path("dov.toml").read_text("utf-8").splitlines()
+    start = lines.index("# [[gear]]")
+    Path("dov.toml").write_text("\n".join(lines[:start] + [line.removeprefix("# ") for line in lines[start:]]), "utf-8")
+    dov = load_sheet("dov.toml", rules="fudge.toml")
+    assert (list(dov.skills), dov.gear[0].name) == (["Knife", "Running"], "Rapier")
+
+
 def test_a_lost_melee_takes_the_other_sheets_damage(fantasy):
     blow = 'roll --sheet ada.toml --opponent-sheet bryn.toml --attack --dice "0000 0" --opponent-dice "++00 0"'
     assert [answer(blow)[key] for key in ("damage", "damage_taken", "wound_taken")] == [0, 6, "Very Hurt"]
@@ -100,6 +130,7 @@ def test_the_ring_works_twice_a_day_and_experience_buys_thirds(fantasy):
     assert "no use left" in refusal(turn)
     run("sheet next day cor.toml", turn, "sheet award ada.toml --experience 3")
     assert answer("sheet advance ada.toml Dodge")["experience"] == "5/3"
+    assert "costs 2 2/3 EP, and Ada has 1 2/3" in refusal("sheet advance ada.toml Fencing")
     assert answer("sheet check ada.toml")["legal"]
 
 

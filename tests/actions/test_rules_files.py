@@ -45,7 +45,7 @@ def test_files_are_at_most_a_megabyte():
         ('granularity.system = "egde"', 'Did you mean "edge"'),
         ('extends = "edgeruner"', 'Did you mean "edgerunner"'),
         ('contest.tie_breakers = ["situatonal"]', 'Did you mean "situational"'),
-        ("dice = “3d6”", "straight"),
+        ("dice = “3d6", "straight"),
         ("format = 99", "Upgrade"),
     ],
 )

@@ -12,7 +12,7 @@ from fudgekit.characters.lookup import unlisted_kind
 from fudgekit.characters.prices import without
 from fudgekit.characters.sheet import Attribute, Purchase, Quality, Sheet, Skill, entry, spelling
 from fudgekit.errors import FudgeError, IllegalMoveError
-from fudgekit.rules.numbers import ZERO, parse_number
+from fudgekit.rules.numbers import ZERO, mixed, parse_number
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 from fudgekit.text import choose, counted, fold, plain, quoted
@@ -66,7 +66,9 @@ def _pay(rules: Ruleset, sheet: Sheet, purchase: Purchase, cost: Fraction, payme
             )
         purchase = replace(purchase, fudge_points=points)
     elif cost > sheet.experience:
-        raise IllegalMoveError(f"That costs {cost} EP, and {sheet.name} has {sheet.experience}. Award more first.")
+        raise IllegalMoveError(
+            f"That costs {mixed(cost)} EP, and {sheet.name} has {mixed(sheet.experience)}. Award more first."
+        )
     else:
         purchase = replace(purchase, experience=cost)
     return replace(
@@ -157,7 +159,7 @@ def award(sheet: Sheet, experience: Fraction = ZERO, fudge_points: int = 0) -> S
     experience, fudge_points = sheet.experience + experience, sheet.fudge_points + fudge_points
     if experience < 0 or fudge_points < 0:
         raise IllegalMoveError(
-            f"{sheet.name} has only {sheet.experience} EP and {counted(sheet.fudge_points, 'point')}."
+            f"{sheet.name} has only {mixed(sheet.experience)} EP and {counted(sheet.fudge_points, 'point')}."
         )
     return replace(sheet, experience=parse_number(experience), fudge_points=int(parse_number(fudge_points)))
 

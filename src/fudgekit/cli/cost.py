@@ -5,7 +5,7 @@ import click
 from fudgekit.api.advancing import cost
 from fudgekit.cli.options import Command, complete_trait, rules_options
 from fudgekit.cli.output import emit, headline
-from fudgekit.formats.sheet_telling import mixed
+from fudgekit.rules.numbers import mixed
 from fudgekit.rules.ruleset import Ruleset
 
 

@@ -8,7 +8,7 @@ from fudgekit.api.fight_odds import fight_odds
 from fudgekit.api.fights import play_fight
 from fudgekit.chances.fights import LEFT_OUT, FightOdds
 from fudgekit.cli.fight_options import fight_options, odds_fields, progress_bar, sampling, split_sides
-from fudgekit.cli.fight_play import show_played
+from fudgekit.cli.fight_play import show_played, write_sheets
 from fudgekit.cli.options import Command, chart_options, check_charts, rules_options
 from fudgekit.cli.output import bars, emit, headline, say
 from fudgekit.errors import FudgeError
@@ -57,13 +57,14 @@ def _rows(odds: FightOdds) -> list[tuple[object, ...]]:
 
 @click.command("fight", cls=Command)
 @click.option("--play", is_flag=True, help="Play the fight once, and print each round.")
+@click.option("--write", is_flag=True, help="With --play, mark the first side's wounds or stress on its sheets.")
 @click.option("--rounds", "by_round", is_flag=True, help="Give the chance that it is over by each round, even if slow.")
 @click.option("--sample", is_flag=True, help="Sample even a fight that could be computed.")
 @fight_options
 @chart_options
 @rules_options
 def command(
-    fighters: tuple[str, ...], play: bool, seed: int | None, rules: Ruleset, as_json: bool, **flags: Any
+    fighters: tuple[str, ...], play: bool, write: bool, seed: int | None, rules: Ruleset, as_json: bool, **flags: Any
 ) -> None:
     """Give the first side's odds in a whole fight, or play it.
 
@@ -73,8 +74,11 @@ def command(
     if play:
         if any(flags.values()):
             raise FudgeError("--play plays one fight. --rounds, --sample, --margin, --plot and --csv are for its odds.")
-        show_played(rules, play_fight(*sides, rules=rules, seed=seed), as_json)
+        played = play_fight(*sides, rules=rules, seed=seed)
+        show_played(rules, played, write_sheets(rules, played, sides[0]) if write else [], as_json)
         return
+    if write:
+        raise FudgeError("--write records a fight that was played. Add --play.")
     check_charts(as_json, flags["as_csv"], flags["plot"])
     with progress_bar("Working out the fight") as progress:
         odds = fight_odds(

@@ -1,11 +1,35 @@
 """`fudge fight --play`."""
 
+import os
+from collections.abc import Sequence
+
 from fudgekit.api.fights import MOST_ROUNDS, PlayedFight
+from fudgekit.characters.harm import suffer
 from fudgekit.cli.output import emit, headline, say
+from fudgekit.errors import FudgeError
 from fudgekit.formats.fight_telling import draw_lines, fighter_words, round_lines, side_name
+from fudgekit.formats.fighter_line import read_foe
+from fudgekit.formats.sheet_file import load_sheet
+from fudgekit.formats.sheet_writer import save_sheet
 from fudgekit.rules.combat import Step
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.text import counted
+from fudgekit.text import counted, listed
+
+
+def write_sheets(rules: Ruleset, played: PlayedFight, lines: Sequence[str]) -> list[str]:
+    """Mark the blows that these fighters took on the files that they came from, and give those files."""
+    foes = [foe for line in lines for foe in [read_foe(rules, line)] for _ in range(foe.count)]
+    names = {foe.path: fighter.name for foe, fighter in zip(foes, played.start.fighters, strict=False) if foe.path}
+    if not names or len({os.path.realpath(path) for path in names}) != sum(bool(foe.path) for foe in foes):
+        raise FudgeError("--write needs sheets on the first side, and each of them there only once.")
+    sheets = {path: load_sheet(rules, path) for path in names}
+    for step in (step for round in played.rounds for step in round.steps):
+        for path, name in names.items():
+            if harms := [blow.damage for blow in step.exchange.blows if blow.to == name]:
+                sheets[path] = suffer(rules, sheets[path], harms)
+    for path, sheet in sheets.items():
+        save_sheet(rules, sheet, path)
+    return list(sheets)
 
 
 def _step_fields(step: Step) -> dict[str, object]:
@@ -21,7 +45,7 @@ def _step_fields(step: Step) -> dict[str, object]:
     return {"rolls": rolls, "dice": step.draws, "blows": step.exchange.blows}
 
 
-def show_played(rules: Ruleset, played: PlayedFight, as_json: bool) -> None:
+def show_played(rules: Ruleset, played: PlayedFight, written: Sequence[str], as_json: bool) -> None:
     end, length = played.end, counted(len(played.rounds), "round")
     if as_json:
         emit(
@@ -33,6 +57,7 @@ def show_played(rules: Ruleset, played: PlayedFight, as_json: bool) -> None:
                     for f in end.fighters
                 ],
                 "opening": played.opening,
+                "written": written,
                 "log": [
                     {"round": r.number, "initiative": r.initiative, "exchanges": list(map(_step_fields, r.steps))}
                     for r in played.rounds
@@ -58,3 +83,5 @@ def show_played(rules: Ruleset, played: PlayedFight, as_json: bool) -> None:
     for round in played.rounds:
         say("", *round_lines(rules, round))
     say("", "; ".join(f"{fighter.name}: {fighter.state}" for fighter in end.fighters))
+    if written:
+        say(f"Marked on {listed(written, 'and')}.")

@@ -46,6 +46,8 @@ class Foe(Struct):
     modifiers: tuple[Modifier, ...] = ()
     features: tuple[Feature, ...] = ()
     edge: int | None = None
+    path: str = ""
+    """The file that the sheet came from, if any."""
 
 
 def _set_trait(sheet: Sheet, name: str, value: Fraction) -> Sheet:
@@ -132,7 +134,7 @@ def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
     if len(line) > LONGEST_LINE:
         raise LimitError(f"A fighter's line may be at most {LONGEST_LINE:,} characters long.")
     if files and os.path.isfile(line):
-        return Foe(load_sheet(rules, line))
+        return Foe(load_sheet(rules, line), path=line)
     count, text = 1, line.strip()
     if counted := _COUNT.search(text):
         count, text = int(counted[1] or counted[2] or counted[3]), text[: counted.start()] + text[counted.end() :]
@@ -152,7 +154,7 @@ def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
                 )
             name = printable(plain(named[1]))[:190].strip() if named else ""
             sheet = Sheet(name or "Fighter", skills={SKILL: Skill(parse_trait(rules, parts.pop(0)))})
-        foe, given = Foe(sheet, count), set[str]()
+        foe, given = Foe(sheet, count, path=path[1] if path else ""), set[str]()
         for part in parts:
             _read_part(rules, foe, part, given)
         if not path:

@@ -9,17 +9,11 @@ from fudgekit.characters.sheet import Purchase, Sheet
 from fudgekit.characters.spending import point_name
 from fudgekit.rules.conflict_rules import Activity
 from fudgekit.rules.efforts import Exertion
-from fudgekit.rules.numbers import is_number, signed
+from fudgekit.rules.numbers import is_number, mixed, signed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 from fudgekit.rules.wounds import row_names
 from fudgekit.text import counted
-
-
-def mixed(number: Fraction) -> str:
-    """`2 2/3`, which reads better than `8/3`."""
-    whole, rest = divmod(abs(number), 1)
-    return f"{'-' if number < 0 else ''}{whole} {rest}" if whole and rest else str(number)
 
 
 def accrual_words(accrued: Fraction) -> str:

@@ -68,6 +68,12 @@ def signed(value: Number) -> str:
     return f"+{value}" if value >= 0 else str(value)
 
 
+def mixed(number: Fraction) -> str:
+    """`2 2/3`, which reads better than `8/3`."""
+    whole, rest = divmod(abs(number), 1)
+    return f"{'-' if number < 0 else ''}{whole} {rest}" if whole and rest else str(number)
+
+
 def half_up(value: Number, places: int = 0) -> Fraction:
     scale = 10**places
     return Fraction((2 * value * scale + 1) // 2, scale)

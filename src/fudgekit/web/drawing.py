@@ -18,7 +18,7 @@ from fudgekit.characters.links import played
 from fudgekit.formats import fight_telling, sheet_telling, telling
 from fudgekit.formats.exporting import tracks, wording
 from fudgekit.formats.rules_file import PRESETS
-from fudgekit.rules import efforts, races, scale, traits, wounds
+from fudgekit.rules import efforts, numbers, races, scale, traits, wounds
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import counted, listed
 from fudgekit.web import pads, reference, rules_form
@@ -73,7 +73,7 @@ def environment() -> Environment:
     functions = (
         uid, levels, qr_code, field_text, ranked, played, counted, listed, traits.show_trait, traits.show_amount,
         traits.show_result, telling.percent, wounds.row_names, checking.check, efforts.effort_classes, min, max,
-        races.race_method, acting,
+        races.race_method, acting, numbers.mixed,
     )  # fmt: skip
     modules = (
         condition, equipment, exerting, fight_telling, pads, party, reference, rules_form, scale, secrets, sheet_telling,

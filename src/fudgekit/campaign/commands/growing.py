@@ -17,9 +17,9 @@ from fudgekit.characters import advancement
 from fudgekit.characters.sheet import Sheet
 from fudgekit.characters.spending import point_name
 from fudgekit.errors import FudgeError, LimitError
-from fudgekit.formats.sheet_telling import change_words, mixed, purchase_words
+from fudgekit.formats.sheet_telling import change_words, purchase_words
 from fudgekit.formats.telling import verdict
-from fudgekit.rules.numbers import parse_number
+from fudgekit.rules.numbers import mixed, parse_number
 from fudgekit.rules.rolls import roll_action
 from fudgekit.text import counted
 

@@ -12,8 +12,9 @@ from fudgekit.characters.sheet import Sheet
 from fudgekit.cli.options import Command, rules_options
 from fudgekit.cli.output import emit, headline, say, table
 from fudgekit.cli.sheet.common import sheet_argument
-from fudgekit.formats.sheet_telling import accrual_words, mixed, purchase_words, status_words
+from fudgekit.formats.sheet_telling import accrual_words, purchase_words, status_words
 from fudgekit.rules.character_rules import USUAL
+from fudgekit.rules.numbers import mixed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
 from fudgekit.text import counted

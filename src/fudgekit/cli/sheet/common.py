@@ -6,8 +6,9 @@ from fudgekit.characters.advancement import changes
 from fudgekit.characters.sheet import Sheet
 from fudgekit.characters.spending import point_name
 from fudgekit.cli.output import emit, say
-from fudgekit.formats.sheet_telling import change_words, mixed
+from fudgekit.formats.sheet_telling import change_words
 from fudgekit.formats.sheet_writer import save_sheet
+from fudgekit.rules.numbers import mixed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import counted
 

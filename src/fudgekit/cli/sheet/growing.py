@@ -14,9 +14,10 @@ from fudgekit.cli.options import Command, rules_options, seed_option, sheets_arg
 from fudgekit.cli.output import chance_words, emit, headline, say
 from fudgekit.cli.sheet.common import commit, leave_option, preview_option, sheet_argument, unlisted_option
 from fudgekit.errors import FudgeError
-from fudgekit.formats.sheet_telling import mixed, purchase_words
+from fudgekit.formats.sheet_telling import purchase_words
 from fudgekit.formats.sheet_writer import save_sheet
 from fudgekit.formats.telling import explain
+from fudgekit.rules.numbers import mixed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.text import counted
 
