@@ -8,10 +8,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from click.shell_completion import BashComplete
 from support import answer, fudge, house, refusal
 
 import fudgekit
 from fudgekit import LimitError, _public, compare, odds, race, roll, scale
+from fudgekit.cli import main
 
 
 @pytest.mark.parametrize(
@@ -134,3 +136,13 @@ def test_public_names():
     assert fudgekit.__all__ == _public.__all__
     for name in fudgekit.__all__:
         assert getattr(fudgekit, name) is getattr(_public, name)
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [("roll Gr", "Great"), ("roll --rules edger", "edgerunner"), ("roll --set contest.tie_bo", "contest.tie_bonus")],
+)
+def test_the_shell_completes_words_presets_and_keys(line, offered):
+    *done, start = line.split()
+    completions = BashComplete(main, {}, "fudge", "_FUDGE_COMPLETE").get_completions(done, start)
+    assert [one.value for one in completions] == [offered]

@@ -163,3 +163,16 @@ def test_building_from_the_command_line():
     assert found["balance"] == str(51 - 4 - 3 - 3)
     assert "already exists" in refusal("sheet new mara.toml")
     assert answer("sheet new copy.toml --template mara.toml")["traits"] == found["traits"]
+
+
+def test_the_library_converts_a_sheet():
+    rules = house("edge")
+    sheet = parse_sheet(rules, 'skills = { Bow = "Good+", Knife = "Good-" }', "Test")
+    assert [skill.level for skill in fudgekit.convert_sheet(sheet, "none", rules=rules).skills.values()] == [1, 1]
+    assert fudgekit.convert_sheet(sheet, "tenths", rules=rules).skills["Bow"].level == F(13, 10)
+
+
+def test_a_pitfall_may_name_a_trait_on_the_sheet():
+    sheet = parse_sheet(house(), 'attributes = { Agility = "Superb" }\nskills = { Bow = "Fair" }', "Test")
+    mud = {"sheet": sheet, "pitfalls": ["mud: -1, Agility vs Good"]}
+    assert [fudgekit.roll("Bow", dice=f"{check} 0000", **mud).level for check in ("--00", "---0")] == [0, -1]

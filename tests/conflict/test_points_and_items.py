@@ -247,3 +247,12 @@ def test_with_one_roller_a_foe_rolls_an_attack_that_nobody_dodges():
     hero, sniper = read_fight(rules, ["Hero: Good"], ["Sniper: Fair"]).fighters
     dice = TypedDice({"Sniper": "++00"}, LowestFaces())
     assert [blow.degree for blow in attack(dice, rules, sniper, hero, 1, Fraction(1), aware=False).blows] == [1]
+
+
+def test_the_library_spends_a_point_and_leaves_the_old_sheet_alone():
+    kit = Sheet("Kit", fudge_points=1)
+    failed = roll("Good", difficulty="Great", dice="0000")
+    rolled, paid = fudgekit.spend_point(failed, kit)
+    assert (rolled.outcome, paid.fudge_points, kit.fudge_points) == ("success", 0, 1)
+    with pytest.raises(IllegalMoveError):
+        fudgekit.spend_point(failed, paid)

@@ -87,3 +87,11 @@ def test_the_sampler_matches_the_solver(seed, sizes):
     for name, states in exact.winner_wounds.items():
         for state, chance in states.items():
             assert agrees(chance, sampled.winner_wounds.get(name, {}).get(state, 0) * sampled.samples, sampled.samples)
+
+
+def test_one_against_two_under_fate_agrees_with_play():
+    sides, rules = (["A: Good"], ["B: Average x2"]), fudgekit.load_rules("fate-core")
+    odds = fudgekit.fight_odds(*sides, rules=rules)
+    wins = sum(fudgekit.play_fight(*sides, rules=rules, seed=seed).outcome == "win" for seed in range(400))
+    assert odds.method == "exact"
+    assert wins / 400 == pytest.approx(odds.win, abs=0.07)

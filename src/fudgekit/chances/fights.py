@@ -1,5 +1,6 @@
 """The odds of a whole fight: computed where that is quick, and sampled otherwise."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
@@ -29,7 +30,7 @@ MOST_ROUNDS_TOLD = 100
 LEFT_OUT = "The players' choices are left out: Fudge Points, invoked aspects and items that must be used."
 
 
-class FightOdds:
+class FightOdds(ABC):
     """From the first side's point of view. A duel's figures are fractions, and a larger fight's are floats."""
 
     method: Literal["exact", "sampled"]
@@ -49,17 +50,17 @@ class FightOdds:
         self.fight = fight
 
     @property
+    @abstractmethod
     def down(self) -> dict[str, Chance]:
         """Each fighter's chance of going down."""
-        raise NotImplementedError
 
     @property
+    @abstractmethod
     def winner_wounds(self) -> dict[str, dict[str, Chance]]:
         """For a fighter alone on its side: the chance of winning and being left in each state."""
-        raise NotImplementedError
 
-    def _over_by(self) -> Iterator[Chance]:
-        raise NotImplementedError
+    @abstractmethod
+    def _over_by(self) -> Iterator[Chance]: ...
 
     @cached_property
     def over_by(self) -> dict[int, Chance]:

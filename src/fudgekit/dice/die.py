@@ -43,9 +43,6 @@ class Throw(Struct, frozen=True, eq=False, dict=True):
     def odds(self) -> Distribution[int]:
         return Distribution(dict(Counter(map(self.read, product(self.die.faces, repeat=self.count)))))
 
-    def __str__(self) -> str:
-        return f"{self.count}{self.die.name}"
-
 
 FUDGE_DICE = tuple(Throw(DF, count) for count in range(5))
 """Throws of 0 to 4 Fudge dice, by their count."""
