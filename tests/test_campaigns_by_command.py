@@ -161,3 +161,33 @@ def test_plain_fudge_on_3d6():
     assert answer("roll knife --sheet tam.toml --difficulty Passable --dice 3,3,4")["told"] == "Able knife"
     played = answer('fight "tam.toml, skill Knife" vs "Wolf: Passable, ODF 2, Agility Superb" --play --seed 2')
     assert [step["rolls"][0]["name"] for step in played["log"][0]["exchanges"]] == ["Wolf", "Old Tam"]
+
+
+def test_a_pasted_weapon_finds_its_skill_or_says_that_it_has_none():
+    pasted = "Orr\nStrength: Great\nAxe: Great\nGear: Battleaxe (ODF +3), Maul (ODF +4)\n"
+    told = fudge("sheet import - --output orr.toml", input=pasted).err
+    assert '"Battleaxe" will be used with Axe' in told
+    assert '"Maul" will be used with Brawling' in told
+    assert "Orr (Axe Great, ODF +5" in run('fight orr.toml vs "G: Fair" --play')
+    assert answer("roll Axe --sheet orr.toml --attack --difficulty Great --dice 0000")["damage"] == 5
+    assert "fights with" not in run('fight orr.toml vs "G: Fair"')
+    for command in ("fight", "balance"):
+        assert "Orr fights with Brawling Poor (unlisted)" in run(f'{command} "orr.toml, weapon Maul" vs "G: Fair"')
+
+
+@pytest.mark.parametrize("heading", ["Gifts", "Faults", "Gear", "Aspects"])
+def test_traits_may_follow_a_one_line_list(heading):
+    pasted = f"Kay\n{heading}: Night vision\nGood luck\nSword: Great, Bow: Fair\nDodge: Good\n"
+    assert fudge("sheet import - --output kay.toml", input=pasted).code == 0
+    kay = load_sheet("kay.toml")
+    assert {name: skill.level for name, skill in kay.skills.items()} == {"Sword": 2, "Bow": 0, "Dodge": 1}
+    assert len(getattr(kay, heading.lower())) == 2
+
+
+def test_the_fallen_do_not_race_and_the_dead_do_not_roll(fantasy):
+    assert answer("race dov.toml=Runing Hare=Fair --unlisted most --dice 0 --dice 0")["places"]["Hare"] == 1
+    run("sheet wound dov.toml Incapacitated")
+    assert "Dov is Incapacitated, and cannot race" in refusal("race dov.toml=Running Hare=Fair")
+    assert answer('roll Endurance --sheet dov.toml --dice "0000 0"')["level"] == -2
+    run("sheet wound dov.toml Dead")
+    assert "Dov is dead" in refusal("roll Endurance --sheet dov.toml")

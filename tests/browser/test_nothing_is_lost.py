@@ -144,3 +144,14 @@ def test_a_new_sheet_opens_even_if_the_push_outruns_the_answer(empty):
     fill(jo, Name="Juno")
     button(jo, "Start the sheet").click()
     expect(field(jo, "Another skill")).to_be_visible()
+
+
+def test_an_outcome_is_shown_only_under_its_own_roll(example):
+    bram, held = example.player("Bram"), {"character": example.who("Ilse")["id"], "trait": "Notice", "dice": "++++ 0"}
+    first = example.do("roll", difficulty="Fair", secret=True, **held)["made"]["checks"][0]
+    roll(bram, "Swimming")
+    example.do("release", roll=first)
+    sees(bram, "Ilse succeeds at Notice")
+    expect(bram.locator(".latest")).not_to_contain_text("Ilse")
+    example.do("release", roll=example.do("roll", difficulty="Fair", secret=True, **held)["made"]["checks"][0])
+    sees(bram, "Ilse succeeds at Notice", within=".latest")

@@ -122,3 +122,33 @@ def test_a_defence_is_chosen_and_cleared(game):
 def test_shifts_need_a_capability_to_go_on(fate):
     making = {"character": fate.id("Ann"), "shifts": 3, "make": "Wall"}
     assert "has no name" in fate.refused("divide", **making, properties=["Height"], amounts=["1", "2"])
+
+
+def test_a_players_stress_falls_on_the_opponent_once_approved(fate):
+    fate.do("divide", character=fate.id("Ann"), shifts=2, make="Wall", boxes=2)
+    hit = {"trait": "Notice", "against": fate.id("Wall"), "dice": "+000"}
+    fate.act("Bob", "roll", **hit)
+    fate.act("Bob", "divide", stress=2, target="none")
+    assert not fate.state.asks
+    fate.act("Bob", "roll", **hit)
+    fate.act("Bob", "divide", stress=2)
+    ask = fate.latest("asks")
+    assert (ask.text, fate.sheet("Wall").stress) == ("2 stress for Wall", {})
+    fate.refused("answer", fate.seat("Bob"), ask=ask.id)
+    fate.do("answer", ask=ask.id)
+    assert fate.sheet("Wall").stress == {"Integrity": (2,)}
+    fate.do("roll", character=fate.id("Bob"), **hit)
+    fate.do("divide", character=fate.id("Bob"), stress=1)
+    assert fate.sheet("Wall").stress == {"Integrity": (1, 2)}
+
+
+def test_the_fallen_sit_out_a_race(game):
+    game.do("wound", character=game.id("Bob"), harm="Incapacitated")
+    text = game.do("race", trait="Notice")["text"]
+    assert ("Ann" in text, "Bob" in text) == (True, False)
+    assert "cannot race" in game.refused("race", trait="Notice", characters=[game.id("Ann"), game.id("Bob")])
+
+
+def test_the_log_tells_an_effect_from_its_item(game):
+    told = game.do("edit", character=game.id("Ann"), part="effects", name="Sabre", add=True, values={"value": "-1"})
+    assert told["text"] == "Ann: added an effect of Sabre."

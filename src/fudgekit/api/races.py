@@ -30,10 +30,12 @@ class Race(Struct, frozen=True):
 def _runners(rules: Ruleset, runners: Mapping[str, Trait], sides: Mapping[str, Side] | None) -> tuple[Actor, ...]:
     table_of(runners, "runners")
     own = {choose(name, runners, "runner"): side for name, side in (sides or {}).items()}
-    return tuple(
-        read_actor(rules, name, trait, own.get(name, {}), sheet_side(rules, own.get(name, {})))
-        for name, trait in runners.items()
-    )
+    actors = []
+    for name, trait in runners.items():
+        if sheet := sheet_side(rules, own.get(name, {})):
+            sheet.enter_race()
+        actors.append(read_actor(rules, name, trait, own.get(name, {}), sheet))
+    return tuple(actors)
 
 
 def race(

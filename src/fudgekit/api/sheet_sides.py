@@ -29,6 +29,9 @@ class SheetSide:
         rolling.check_standing(self.rules, self.sheet)
         self.role = role
 
+    def enter_race(self) -> None:
+        rolling.check_can_race(self.rules, self.sheet)
+
     def lists(self, name: str) -> bool:
         return spelling(self.sheet.trait_names(), name) is not None
 

@@ -28,6 +28,8 @@ KINDS: dict[str, type[Record]] = {
 _SINGLE: dict[str, type[Struct]] = {"scene": Scene, "battle": Battle}
 _BY_FIELD = ("seats", "characters", *_SINGLE)
 """Each field of these is written on its own, so that commands which touch different ones undo apart."""
+ROLLS = ("checks", "bouts")
+"""The kinds that are rolls still open to change."""
 
 
 class Campaign(Struct, frozen=True):
@@ -99,6 +101,11 @@ def _parts(campaign: Campaign | None, other: Campaign) -> Iterator[tuple[str, st
         old, new = getattr(campaign, kind) if campaign else {}, getattr(other, kind)
         if old is not new:
             yield from ((kind, id, old.get(id), new.get(id)) for id in old | new)
+
+
+def rolls_in(events: Iterable[Event]) -> tuple[str, ...]:
+    keys = (event.key.split("/") for event in events if not event.tidy)
+    return tuple(dict.fromkeys(key[1] for key in keys if key[0] in ROLLS))
 
 
 def events_between(old: Campaign | None, new: Campaign, tidied: Iterable[str] = ()) -> list[Event]:

@@ -80,3 +80,5 @@ class Entry(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     cards: dict[str, Card]
     """For `gm`, for `all` players, and for any seat that was told more than the rest."""
     undoes: int | None = None
+    rolls: tuple[str, ...] = ()
+    """The ids of the open rolls and exchanges that it made, changed or settled."""

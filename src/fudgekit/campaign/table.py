@@ -17,7 +17,7 @@ from fudgekit.campaign.deciding import Command, Desk, ForbiddenError
 from fudgekit.campaign.disk import DAMAGED, StorageError
 from fudgekit.campaign.records import Seat
 from fudgekit.campaign.reviving import MISSHAPEN
-from fudgekit.campaign.state import Campaign, Event, blank, events_between, evolve
+from fudgekit.campaign.state import Campaign, Event, blank, events_between, evolve, rolls_in
 from fudgekit.campaign.store import Store
 from fudgekit.campaign.story import GM, Card, Entry
 from fudgekit.campaign.undoing import undo
@@ -116,7 +116,9 @@ class Table:
         by = "GM" if author == GM else self.campaign.seats[author].name
         undoes = command.seq if isinstance(command, Undo) else None
         kind = str(command.__struct_config__.tag)
-        entry = Entry(self.seq + 1, author, command.id, kind, self.clock(), by, tuple(events), cards, undoes)
+        entry = Entry(
+            self.seq + 1, author, command.id, kind, self.clock(), by, tuple(events), cards, undoes, rolls_in(events)
+        )
         after, growth = evolve(self.campaign, events), _growth(events)
         if growth > 0 and self._size + growth > LARGEST_STATE:
             raise LimitError(

@@ -5,12 +5,10 @@ from msgspec import UNSET
 from fudgekit.campaign.deciding import ClashError
 from fudgekit.campaign.fitting import fit
 from fudgekit.campaign.reviving import MISSHAPEN
-from fudgekit.campaign.state import Campaign, Event, evolve
+from fudgekit.campaign.state import ROLLS, Campaign, Event, evolve
 from fudgekit.campaign.store import Store
 from fudgekit.campaign.story import GM, Card, Entry
 from fudgekit.errors import IllegalMoveError
-
-_ROLLS = ("checks", "bouts")
 
 
 def _field_words(campaign: Campaign, key: str) -> str:
@@ -57,9 +55,9 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
     for event in target.events:
         kind, id, _ = event.key.split("/")
         # A roll that has been cleared away since stays away, and so does one that this command cleared away.
-        gone = kind in _ROLLS and event.after is not UNSET and id not in getattr(campaign, kind)
+        gone = kind in ROLLS and event.after is not UNSET and id not in getattr(campaign, kind)
         # Nor does a roll open again under other rules than it was made by.
-        if not (event.tidy or gone or (kind in _ROLLS and outdated)):
+        if not (event.tidy or gone or (kind in ROLLS and outdated)):
             events.append(Event(event.key, event.after, event.before))
     try:
         after = evolve(campaign, events)
@@ -73,7 +71,7 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
     if after.rules is not campaign.rules and any(bout.blows or not bout.told for bout in after.bouts.values()):
         raise IllegalMoveError("An exchange is waiting for the GM. Apply or drop it before the rules change.")
     stale = (
-        [f"{kind}/{id}/" for kind in _ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []
+        [f"{kind}/{id}/" for kind in ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []
     )
     orphans = [f"asks/{ask.id}/" for ask in after.asks.values() if ask.character not in ("", *after.characters)]
     orphans += [f"checks/{c.id}/" for c in after.checks.values() if c.character and c.character not in after.characters]

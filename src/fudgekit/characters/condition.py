@@ -32,6 +32,10 @@ def marks_of(rules: Ruleset, sheet: Sheet) -> Marks:
     return wounds.marks_of(track_of(rules, sheet), sheet.wounds)
 
 
+def is_dead(rules: Ruleset, sheet: Sheet) -> bool:
+    return bool(sheet.wounds) and track_of(rules, sheet).state(marks_of(rules, sheet)) == wounds.DEAD
+
+
 def endurance_of(rules: Ruleset, sheet: Sheet) -> Fraction:
     return attribute_value(rules, sheet, rules.fatigue.endurance)
 
@@ -50,7 +54,7 @@ def fatigue_modifiers(rules: Ruleset, state: State) -> tuple[Modifier, ...]:
 def penalties(rules: Ruleset, sheet: Sheet) -> tuple[Modifier, ...]:
     """The worst wound's penalty, and the fatigue's."""
     hurt = wound_modifiers(track_of(rules, sheet), marks_of(rules, sheet))
-    return hurt + fatigue_modifiers(rules, tiredness(rules, sheet))
+    return () if is_dead(rules, sheet) else hurt + fatigue_modifiers(rules, tiredness(rules, sheet))
 
 
 def endurance_actor(rules: Ruleset, sheet: Sheet) -> Actor:

@@ -9,13 +9,14 @@ from fudgekit.characters.links import Played
 from fudgekit.characters.lookup import breaker_traits, find_trait, sure_kind, value_or_default
 from fudgekit.characters.sheet import Gear, Sheet, spelling
 from fudgekit.characters.stress import fighting_track
+from fudgekit.errors import IllegalMoveError
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.fighters import ROLES, Fighter, Role, Track, check_able
 from fudgekit.rules.items import Active, modifiers_from, reaching
 from fudgekit.rules.numbers import ZERO
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.wounds import Marks
-from fudgekit.text import fold
+from fudgekit.text import fold, listed
 
 
 def qualities(sheet: Sheet) -> frozenset[str]:
@@ -28,17 +29,27 @@ def trait_tags(sheet: Sheet, trait: str) -> list[str]:
     return [fold(name) for name in (trait, *general)]
 
 
+def skill_for(sheet: Sheet, gear: Gear) -> str:
+    """The weapon's own skill. Ruling: failing that, a listed one that is in its name, as Axe is in Battleaxe."""
+    if gear.skill or not equipment.is_weapon(gear):
+        return gear.skill
+    words = f"{fold(gear.name)} "
+    named = (name for name in sheet.trait_names() if name not in sheet.attributes and f"{fold(name)} " in words)
+    return max(named, key=len, default="")
+
+
 def weapon_for(sheet: Sheet, trait: str) -> Gear | None:
     tags = trait_tags(sheet, trait)
-    return next((gear for gear in sheet.gear if gear.equipped and gear.skill and fold(gear.skill) in tags), None)
+    skills = ((gear, skill_for(sheet, gear)) for gear in sheet.gear if gear.equipped)
+    return next((gear for gear, skill in skills if skill and fold(skill) in tags), None)
 
 
 def _actor(rules: Ruleset, sheet: Sheet, trait: Played, held: Gear | None, parts: Iterable[str]) -> Actor:
     modifiers = modifiers_from(equipment.effects(sheet, held), [*trait_tags(sheet, trait.name), *parts])
-    listed = trait.kind == "attribute" or spelling(sheet.trait_names(), trait.name) is not None
+    known = trait.kind == "attribute" or spelling(sheet.trait_names(), trait.name) is not None
     traits = breaker_traits(rules, sheet)
     return Actor(
-        sheet.name, trait.value, modifiers, skill=trait.name, traits=traits, default=not listed, passive=sheet.thing
+        sheet.name, trait.value, modifiers, skill=trait.name, traits=traits, default=not known, passive=sheet.thing
     )
 
 
@@ -52,18 +63,14 @@ def sheet_actor(
     role: Role | None = None,
 ) -> Actor:
     """A roll of one trait. With no `role`, a weapon's skill counts as melee. `auras` are opponents' effects."""
+    if condition.is_dead(rules, sheet):
+        raise IllegalMoveError(f"{sheet.name} is dead, and makes no roll. If that is a mistake, remove the wound.")
     trait = find_trait(rules, sheet, name, unlisted)
     held = held or weapon_for(sheet, trait.name) or (equipment.weapon(sheet) if role == "defence" else None)
     parts = ROLES[role or "melee"] if role or held else ()
     actor = _actor(rules, sheet, trait, held, parts)
     against = modifiers_from(reaching(auras, qualities(sheet), not (held and held.ranged)), [fold(trait.name), *parts])
     return replace(actor, modifiers=actor.modifiers + condition.penalties(rules, sheet) + against)
-
-
-def weapon_skill(rules: Ruleset, sheet: Sheet, held: Gear | None) -> str:
-    """The weapon's own, or a skill of the weapon's name, or else the unarmed skill."""
-    own = held and (held.skill or spelling(sheet.trait_names(), held.name))
-    return own or rules.combat.unarmed_skill
 
 
 def named_skill(rules: Ruleset, sheet: Sheet, name: str) -> Played:
@@ -82,12 +89,23 @@ def check_standing(rules: Ruleset, sheet: Sheet) -> None:
     check_able(sheet_fighter(rules, replace(sheet, gear=())))
 
 
+def is_standing(rules: Ruleset, sheet: Sheet) -> bool:
+    track, marks = health(rules, sheet)
+    return not track.is_out(marks) and condition.tiredness(rules, sheet) != "unconscious"
+
+
+def check_can_race(rules: Ruleset, sheet: Sheet) -> None:
+    if not is_standing(rules, sheet):
+        state = listed(condition.condition_words(rules, sheet), "and")
+        raise IllegalMoveError(f"{sheet.name} is {state}, and cannot race.")
+
+
 def sheet_fighter(
     rules: Ruleset, sheet: Sheet, weapon: str | None = None, skill: str | None = None, defence: str | None = None
 ) -> Fighter:
     """The sheet fights with its first equipped weapon, unless told otherwise."""
     held = equipment.weapon(sheet, weapon)
-    own = weapon_skill(rules, sheet, held)
+    own = (held and skill_for(sheet, held)) or rules.combat.unarmed_skill
     attacks = (
         find_trait(rules, sheet, skill or own) if skill or (held and held.skill) else named_skill(rules, sheet, own)
     )

@@ -13,7 +13,7 @@ from fudgekit.cli.options import Command, chart_options, check_charts, rules_opt
 from fudgekit.cli.output import bars, emit, headline, say
 from fudgekit.errors import FudgeError
 from fudgekit.formats import charts
-from fudgekit.formats.fight_telling import method_words, side_name
+from fudgekit.formats.fight_telling import method_words, side_name, unskilled_lines
 from fudgekit.formats.telling import percent
 from fudgekit.rules.ruleset import Ruleset
 
@@ -22,11 +22,11 @@ QUICK = 5000
 MOST_BARS = 12
 
 
-def _print(odds: FightOdds, by_round: bool) -> None:
+def _print(rules: Ruleset, odds: FightOdds, by_round: bool) -> None:
     length = "may never end" if odds.rounds is None else f"{float(odds.rounds):.1f} rounds on average"
     draw = f"draw {percent(odds.draw, 1)}  " if odds.draw else ""
     headline(f"{side_name(odds.fight, 0)}: win {percent(odds.win, 1)}", f"loss {percent(odds.loss, 1)}  {draw}{length}")
-    say(method_words(odds), LEFT_OUT)
+    say(method_words(odds), LEFT_OUT, *unskilled_lines(rules, odds.fight))
     if odds.draw:
         say("A draw is a fight that reaches a state in which nobody can be hurt.")
     if len(odds.fight.fighters) > 2:
@@ -98,4 +98,4 @@ def command(
     elif flags["as_csv"]:
         click.echo(charts.to_csv(_rows(odds)), nl=False)
     else:
-        _print(odds, by_round)
+        _print(rules, odds, by_round)

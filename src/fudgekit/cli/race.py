@@ -19,7 +19,9 @@ from fudgekit.rules.traits import Modifier, show_trait
 from fudgekit.text import choose, counted, quoted
 
 
-def _entrants(rules: Ruleset, runners: Iterable[str], skill: str | None) -> tuple[dict[str, str], dict[str, Side]]:
+def _entrants(
+    rules: Ruleset, runners: Iterable[str], skill: str | None, unlisted: str | None
+) -> tuple[dict[str, str], dict[str, Side]]:
     """Each runner's trait, and the sheets of those who have one, by name."""
     texts, sheets = [], {}
     for text in runners:
@@ -29,10 +31,10 @@ def _entrants(rules: Ruleset, runners: Iterable[str], skill: str | None) -> tupl
                 raise FudgeError(f"Say what {quoted(name)} races with: {name}=Running, or --skill Running for all.")
             sheet = load_sheet(rules, name)
             name = " ".join(sheet.name.replace("=", " ").split())
-            text, sheets[name] = f"{name}={trait if equals else skill}", Side(sheet=sheet)
+            text, sheets[name] = f"{name}={trait if equals else skill}", Side(sheet=sheet, unlisted=unlisted)
         texts.append(text)
-    if skill and not sheets:
-        raise FudgeError("--skill names a trait on the runners' sheets. Give a sheet's path as a runner.")
+    if (skill or unlisted) and not sheets:
+        raise FudgeError("--skill and --unlisted are about the runners' sheets. Give a sheet's path as a runner.")
     return pairs(texts, "NAME=TRAIT"), sheets
 
 
@@ -77,6 +79,7 @@ def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
 @click.command("race", cls=Command)
 @click.argument("runners", nargs=-1, required=True, metavar="NAME=TRAIT...")
 @click.option("--skill", metavar="NAME", help="The trait that the sheets race with.")
+@click.option("--unlisted", metavar="KIND", help="As in roll, for sheets that lack that trait.")
 @click.option("--odds", is_flag=True, help="Give each runner's exact chance of winning instead.")
 @click.option("--show", type=click.Choice(["times", "weights"], False), help="Add 100 m times, or weights pressed.")
 @click.option("--mod", multiple=True, metavar="RUNNER=M", help='A modifier: "Ann=+1/3 spikes". Repeatable.')
@@ -91,6 +94,7 @@ def _reasons(rules: Ruleset, run: Race, finish: Finish) -> str:
 def command(
     runners: tuple[str, ...],
     skill: str | None,
+    unlisted: str | None,
     odds: bool,
     show: str | None,
     dice: tuple[str, ...],
@@ -103,7 +107,7 @@ def command(
 
     A runner is Ann=Good, or a sheet: ann.toml=Running, or ann.toml with --skill.
     """
-    traits, sheets = _entrants(rules, runners, skill)
+    traits, sheets = _entrants(rules, runners, skill, unlisted)
     sides = {name: side | sheets.get(name, Side()) for name, side in _sides(traits, flags).items()}
     if odds:
         if dice or show:

@@ -81,7 +81,7 @@ class TypedDice(RealDice):
             example = ("++-0" * count)[:count] if die.fudge else ",".join(["1"] * count)
             raise FudgeError(
                 f"The {purpose} roll of {who} needs {wanted}, and {given} typed for it. "
-                f"Type them like {example[:20]}, with a space before each further group."
+                f"Type each face, like {example[:20]}, with a space before each further group."
             )
         signs = tokens[0] in _SIGNS if tokens else True
         return tuple(_face(token, die, signs) for token in tokens)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from fudgekit.chances.fights import FightOdds
 from fudgekit.dice.die import Draw
-from fudgekit.formats.telling import factor_words, reasons, show_breaker, show_draw
+from fudgekit.formats.telling import factor_words, reasons, show_breaker, show_draw, trait_words
 from fudgekit.rules.actions import Action, Result
 from fudgekit.rules.combat import Fight, Round, Step
 from fudgekit.rules.exchanges import Blow, Strike
@@ -96,3 +96,12 @@ def foes_words(rules: Ruleset, fight: Fight) -> str:
     return ", ".join(
         f"{f'{count} x ' * (count > 1)}{name} at {show_trait(rules, skill)}" for (name, skill), count in foes.items()
     )
+
+
+def unskilled_lines(rules: Ruleset, fight: Fight) -> list[str]:
+    """A sheet that fights at a default is usually one whose weapon names no skill."""
+    return [
+        f"{one.name} fights with {trait_words(rules, one.melee)}. To use another skill, add it: FILE, skill NAME"
+        for one in fight.fighters
+        if one.melee.default
+    ]

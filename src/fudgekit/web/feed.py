@@ -31,7 +31,8 @@ class Feed:
         self.room, self.viewer = room, viewer
         self.seq = 0
         self.latest: Card | None = None
-        """The newest roll, with any outcome or wound that has been told since."""
+        """The newest roll, with its outcome or wound if that has been told since."""
+        self._latest_rolls: set[str] = set()
 
     def whole(self) -> Markup:
         table = self.room.table
@@ -41,11 +42,11 @@ class Feed:
         return log_html(self.room, self.viewer, entries)
 
     def _note(self, entries: list[Entry]) -> list[Card]:
-        heard = [(entry.type, card) for entry in entries if (card := card_for(entry, self.viewer))]
-        for kind, card in heard:
+        heard = [(entry, card) for entry in entries if (card := card_for(entry, self.viewer))]
+        for entry, card in heard:
             if card.rolls:
-                self.latest = card
-            elif self.latest and kind in ("release", "apply"):
+                self.latest, self._latest_rolls = card, set(entry.rolls)
+            elif self.latest and entry.type in ("release", "apply") and self._latest_rolls & set(entry.rolls):
                 rolls = (replace(one, verdict="") if one.verdict == WAITING else one for one in self.latest.rolls)
                 self.latest = Card(card.lines, tuple(rolls))
         return [card for _, card in heard]

@@ -4,20 +4,25 @@ from itertools import zip_longest
 from typing import Annotated, ClassVar
 
 from msgspec import Meta
+from msgspec.json import encode
 
 from fudgekit.campaign import rolls, secrets
+from fudgekit.campaign.commands.tending import Stress, tell_state
 from fudgekit.campaign.deciding import Command, Desk, ForbiddenError, Word
-from fudgekit.campaign.records import Character
-from fudgekit.campaign.story import Line
+from fudgekit.campaign.records import Ask, Character
 from fudgekit.characters.stress import make_thing, take_stress
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.telling import division_words
 from fudgekit.rules.numbers import whole
 from fudgekit.rules.shifts import Spending, divide_shifts
+from fudgekit.text import fold
 
 
 class Divide(Command, frozen=True, tag="divide"):
-    """Divide the shifts of a character's latest roll. With `make`, the thing made stays at the table."""
+    """Divide the shifts of a character's latest roll. With `make`, the thing made stays at the table.
+
+    Stress falls on `target`, by default whoever opposed the roll, or "none". A player's waits for the GM's approval.
+    """
 
     players: ClassVar[bool] = True
     character: Word
@@ -67,10 +72,18 @@ class Divide(Command, frozen=True, tag="divide"):
                     approved=True,
                 )
             )
-        victim = character if self.stress < 0 else desk.seen(self.target) if self.stress and self.target else None
-        if victim and (desk.gm or victim is character):
-            desk.write(victim, take_stress(rules, victim.sheet, abs(self.stress)))
-        elif victim:
-            desk.story.lines.append(Line(f"The stress is for {victim.name}, and the GM marks it", "open", (victim.id,)))
+        opposed = check.against if check and self.shifts is None else ""
+        target = self.target or (opposed if desk.gm or secrets.is_seen(desk.campaign, opposed) else "")
+        if self.stress < 0:
+            tell_state(desk, character, take_stress(rules, character.sheet, -self.stress))
+        elif self.stress and fold(target) not in ("", "none"):
+            self._strike(desk, character, desk.seen(target))
         if check and self.shifts is None:
             desk.drop(check)
+
+    def _strike(self, desk: Desk, character: Character, victim: Character) -> None:
+        if desk.gm or victim.id == character.id:
+            tell_state(desk, victim, take_stress(desk.rules, victim.sheet, self.stress))
+            return
+        hit = encode(Stress(id=self.id, character=victim.id, shifts=self.stress)).decode()
+        desk.put(Ask(*desk.new(), character.id, f"{self.stress} stress for {victim.name}", hit, True))

@@ -221,6 +221,7 @@ class Edit(Command, frozen=True, tag="edit"):
         if self.part == "gear" and "name" in self.values and fold(character.weapon) == fold(self.name) != "":
             desk.change(new, weapon=self.values["name"])
         what = self.name or ", ".join(name.replace("_", " ") for name in self.values) or self.part
+        what = f"an effect of {what}" if self.part == "effects" else what
         level = f" {'at' if self.add else 'to'} {self.values['level']}" if self.values.get("level") else ""
         text = f"{new.name}: {'removed' if self.remove else 'added' if self.add else 'changed'} {what}{level}"
         desk.say_of(new, text, "secret" if desk.gm and self.part in ("gear", "effects") else "private")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from fudgekit.api import advancing
 from fudgekit.campaign import rolls
 from fudgekit.campaign.commands.scenes import Say
-from fudgekit.campaign.commands.tending import Effort
+from fudgekit.campaign.commands.tending import Effort, Stress
 from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, find
 from fudgekit.campaign.records import Ask, Character
 from fudgekit.campaign.story import Rolled
@@ -121,9 +121,13 @@ class Answer(Command, frozen=True, tag="answer"):
         desk.only_gm(ask.for_gm != self.decline, "settle that")
         desk.drop(ask)
         if self.decline:
-            desk.say_of(character, f"Dropped: {character.name} {ask.text}", "private")
+            desk.say_of(
+                character,
+                f"Dropped: {character.name}{'' if ask.text.startswith('asks') else ':'} {ask.text}",
+                "private",
+            )
             return
-        command = msgspec.json.decode(ask.command, type=Advance | Effort)
+        command = msgspec.json.decode(ask.command, type=Advance | Effort | Stress)
         (replace(command, dice=self.dice or command.dice) if isinstance(command, Effort) else command).decide(desk)
 
 

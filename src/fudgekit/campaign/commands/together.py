@@ -16,7 +16,7 @@ from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
 from fudgekit.campaign.wording import reworded
 from fudgekit.characters.lookup import sure_kind
-from fudgekit.characters.rolling import sheet_actor
+from fudgekit.characters.rolling import check_can_race, is_standing, sheet_actor
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.telling import measure_words, show_breaker, show_draw, show_modifier
 from fudgekit.rules.actors import Actor
@@ -99,6 +99,9 @@ class Race(Command, frozen=True, tag="race"):
     def runners(self, desk: Desk) -> dict[str, tuple[Actor, records.Character | None]]:
         rules, found = desk.rules, list[tuple[Actor, records.Character | None]]()
         for one in desk.several(self.characters) if self.characters or not self.others else ():
+            if not self.characters and (one.sheet.thing or not is_standing(rules, one.sheet)):
+                continue
+            check_can_race(rules, one.sheet)
             actor = sheet_actor(rules, one.sheet, self.trait, sure_kind(rules, self.trait))
             size = (Modifier(one.sheet.scale, "Scale"),) if self.scale and one.sheet.scale else ()
             found.append(

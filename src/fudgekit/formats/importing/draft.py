@@ -7,6 +7,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from fudgekit.characters.equipment import is_weapon
+from fudgekit.characters.rolling import skill_for
 from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Sheet, Skill, entry
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.rules.character_rules import KnownSkill
@@ -119,4 +121,11 @@ class Draft:
             notes = "\n".join([notes, "", "Not understood on import:", *self.unread]).strip()
         values: dict[str, Any] = {"name": name, "notes": notes} | self.fields | self.traits
         values |= {kind: tuple(held) for kind, held in self.lists.items()}
-        return Imported(Sheet(**values, wounds=wounds), tuple(self.unread), tuple(self._remarks.values()), source)
+        sheet = Sheet(**values, wounds=wounds)
+        for gear in filter(is_weapon, sheet.gear):
+            if not gear.skill and not self.rules.fate.enabled:
+                skill = skill_for(sheet, gear) or self.rules.combat.unarmed_skill
+                self.remark(
+                    f'{quoted(gear.name)} will be used with {skill}. To change that, add "(skill: NAME)" to it.'
+                )
+        return Imported(sheet, tuple(self.unread), tuple(self._remarks.values()), source)

@@ -231,6 +231,8 @@ class _Reader:
     def _content(self, text: str, line: Line, *, inline: bool) -> None:
         if fold(text).strip(".") in _NOTHING:
             return
+        if self.inline and not inline and self.section in (*_BELONGINGS, "aspects") and self._is_rated(text):
+            self.section = ""  # The list ended with its heading's line.
         if self.section == "notes":
             self.draft.notes.append(text)
         elif self.section in ("other", "mixed"):
@@ -240,6 +242,11 @@ class _Reader:
                 self._belonging(self.section, item)
         elif self.section or not self._take_title(text, line):
             self._traits(text)
+
+    def _is_rated(self, text: str) -> bool:
+        """Whether it starts like `Sword: Great`."""
+        level = text.partition(":")[2].strip()
+        return self.levels.has_word(level.partition(" ")[0]) and self.levels.is_level(level)
 
     def _take_title(self, text: str, line: Line) -> bool:
         """The name is the first line, unless a later one is a Markdown title."""
