@@ -226,4 +226,4 @@ def test_players_hear_a_foes_word_and_never_its_figures(game):
     game.do("wound", character=game.id("Guard 1"), harm="Hurt")
     assert game.heard("Ann") == "Guard 1: Hurt."
     entry = game.act("Ann", "roll", trait="Notice", against=game.id("Guard 2"), dice="++++")
-    assert (entry["text"], "degree" in entry) == ("Ann rolls Legendary for Notice: wins by 5.", True)
+    assert (entry["text"], "degree" in entry) == ("Ann rolls Legendary for Notice: wins by 3.", True)

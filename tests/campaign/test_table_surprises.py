@@ -152,3 +152,17 @@ def test_the_fallen_sit_out_a_race(game):
 def test_the_log_tells_an_effect_from_its_item(game):
     told = game.do("edit", character=game.id("Ann"), part="effects", name="Sabre", add=True, values={"value": "-1"})
     assert told["text"] == "Ann: added an effect of Sabre."
+
+
+@pytest.mark.parametrize(("trait", "degree"), [("Sword", -2), ("Notice", -3), ("Will", 0)])
+def test_a_one_line_foe_meets_any_skill_at_its_level(game, trait, degree):
+    game.do("add_foes", line="Enforcer: 3", hidden=False)
+    dice = {"dice": "0000", "opponent_dice": "0000"}
+    assert (
+        game.do("roll", character=game.id("Ann"), trait=trait, against=game.id("Enforcer"), **dice)["degree"] == degree
+    )
+
+
+def test_a_ranged_attack_logs_its_difficulty_for_the_gm(game):
+    told = game.do("exchange", character=game.id("Ann"), against=[game.id("Guard 1")], difficulty="Good")
+    assert "Range and cover: Good" in told["lines"]

@@ -12,7 +12,7 @@ from fudgekit.formats.sheet_file import load_sheet
 from fudgekit.rules.actors import Actor
 from fudgekit.rules.fighters import Role
 from fudgekit.rules.ruleset import Ruleset
-from fudgekit.rules.traits import Trait
+from fudgekit.rules.traits import Trait, is_trait
 
 
 class SheetSide:
@@ -43,9 +43,10 @@ class SheetSide:
 
     def answer_to(self, trait: Trait, combat: bool) -> Trait:
         """What it opposes a roll with, when that is not said."""
-        if self.sheet.thing:
-            return opposing_trait(self.sheet, str(trait))
-        return self.weapon_skill() if combat else trait
+        if combat and not self.sheet.thing:
+            return self.weapon_skill()
+        is_named = isinstance(trait, str) and not is_trait(self.rules, trait)
+        return opposing_trait(self.rules, self.sheet, str(trait)) if is_named or self.sheet.thing else trait
 
     def odf(self, trait: str) -> Fraction:
         """With the weapon that was named, or else the one for this skill."""

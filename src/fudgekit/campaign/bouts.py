@@ -19,6 +19,7 @@ from fudgekit.rules.exchanges import Exchange, attack, melee
 from fudgekit.rules.fighters import Role
 from fudgekit.rules.rolls import without_secrets
 from fudgekit.rules.ruleset import Ruleset
+from fudgekit.rules.traits import show_trait
 
 
 def fought(dice: Dice, rules: Ruleset, bout: Bout) -> Exchange:
@@ -98,6 +99,8 @@ def settle(desk: Desk, bout: Bout, dice: RealDice) -> Bout:
         desk.story.rolls.append(Rolled(character.id, shown(roll, character.name), open, "public"))
     levels = {strike.fighter.name: strike.performance.level for strike in exchange.strikes}
     named = {one.name: replace(one, name=cast[one.name].name) for one in bout.fighters}
+    if bout.difficulty is not None:
+        desk.say(f"Range and cover: {show_trait(rules, bout.difficulty)}", "secret")
     for blow in exchange.blows:
         desk.say(blow_words(rules, blow, named[blow.by], named[blow.to], levels[blow.by]), "secret")
     if not exchange.blows:

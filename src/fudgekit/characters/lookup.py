@@ -15,6 +15,8 @@ from fudgekit.rules.ties import BUILT_IN
 from fudgekit.text import choose, fold, nearest, plain, quoted, slug
 
 ATTRIBUTE = "attribute"
+FIGHTING = "Fighting"
+"""The skill of a foe who is made from one line."""
 
 
 def campaign_attributes(rules: Ruleset) -> list[str]:
@@ -70,9 +72,14 @@ def find_trait(rules: Ruleset, sheet: Sheet, name: str, unlisted: str | None = N
     return Played(name, "skill", skill.level, skill_in_play(rules, sheet, skill), parent=skill.attribute)
 
 
-def opposing_trait(sheet: Sheet, trait: str) -> str:
-    """What the sheet opposes this trait with, unless told: the same trait, or if a thing lacks it, its first property."""
-    return next(iter(sheet.skills), trait) if sheet.thing and spelling(sheet.skills, trait) is None else trait
+def opposing_trait(rules: Ruleset, sheet: Sheet, trait: str) -> str:
+    """What the sheet opposes this trait with, unless told: the same one, if it has it.
+
+    Failing that, a thing uses its first property, and a one-line foe meets any skill with its one level.
+    """
+    first = next(iter(sheet.skills), trait)
+    one_line = first == FIGHTING and len(sheet.skills) <= 2 and sure_kind(rules, trait) != ATTRIBUTE
+    return first if (sheet.thing or one_line) and spelling(sheet.trait_names(), trait) is None else trait
 
 
 def attribute_value(rules: Ruleset, sheet: Sheet, name: str) -> Fraction:

@@ -8,6 +8,7 @@ from fudgekit.characters import condition
 from fudgekit.characters.equipment import change_gear, find_gear, working
 from fudgekit.characters.rolling import trait_tags, weapon_for
 from fudgekit.characters.sheet import Sheet
+from fudgekit.characters.stress import UNNAMED
 from fudgekit.errors import IllegalMoveError
 from fudgekit.rules.amending import Amendment, check_use
 from fudgekit.rules.items import ATTACK, DEFENCE
@@ -81,7 +82,8 @@ def compel(rules: Ruleset, sheet: Sheet) -> Sheet:
 
 def aspects_of(sheet: Sheet) -> list[str]:
     """Consequences are aspects too."""
-    return [*sheet.aspects, *sheet.consequences.values()]
+    taken = (f"{slot} consequence" if text == UNNAMED else text for slot, text in sheet.consequences.items())
+    return [*sheet.aspects, *taken]
 
 
 def full_aspect(name: str, aspects: Iterable[str]) -> str:

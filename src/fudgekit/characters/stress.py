@@ -16,6 +16,7 @@ from fudgekit.rules.wounds import Marks
 from fudgekit.text import choose, counted, plain
 
 THING_TRACK = "Integrity"
+UNNAMED = "Unnamed"
 
 
 def track_length(rules: Ruleset, skill: Fraction) -> int:
@@ -69,11 +70,9 @@ def take_stress(
     boxes = [worth for worth in range(1, tracks[track] + 1) if worth not in marked]
     slots = consequence_slots(rules, sheet)
     free = [slot for slot in slots if spelling(sheet.consequences, slot) is None]
-    taken = {
-        choose(slot, slots, "consequence"): plain(text) or "Unnamed" for slot, text in (consequences or {}).items()
-    }
+    taken = {choose(slot, slots, "consequence"): plain(text) or UNNAMED for slot, text in (consequences or {}).items()}
     if box is None and not taken and (best := cheapest(shifts, boxes, [slots[slot] for slot in free])):
-        box, taken = best.box, {free[index]: label or "Unnamed" for index in best.consequences}
+        box, taken = best.box, {free[index]: label or UNNAMED for index in best.consequences}
     elif box is None and (left := shifts - sum(slots[slot] for slot in taken)) > 0:
         box = next((worth for worth in boxes if worth >= left), None)
     if box is not None and box not in boxes:

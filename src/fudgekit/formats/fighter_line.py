@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from fudgekit.characters import condition
 from fudgekit.characters.editing import add
+from fudgekit.characters.lookup import FIGHTING
 from fudgekit.characters.rolling import sheet_fighter
 from fudgekit.characters.sheet import Attribute, Gear, Quality, Sheet, Skill, spelling
 from fudgekit.errors import FudgeError, LimitError
@@ -26,7 +27,7 @@ from fudgekit.rules.wounds import row_names
 from fudgekit.text import fold, hint, plain, printable, quoted
 
 LONGEST_LINE = 1000
-SKILL, DEFENCE, WEAPON, ARMOUR = "Fighting", "Defence", "Weapon", "Armour"
+DEFENCE, WEAPON, ARMOUR = "Defence", "Weapon", "Armour"
 _COUNT = re.compile(
     r"[\s,;]+(?:[x×*]\s?([0-9]{1,9})|([0-9]{1,9})\s?[x×])(?=\.?$|\s*[,:;])\.?|^([0-9]{1,9})\s?[x×]\s+", re.IGNORECASE
 )
@@ -118,9 +119,9 @@ def _read_part(rules: Ruleset, foe: Foe, part: str, given: set[str]) -> None:
 def _as_sheet(rules: Ruleset, foe: Foe) -> None:
     """Move a one-line foe's figures onto its sheet, so that it can be kept and printed like any other."""
     sheet, fixed = foe.sheet, foe.fixed
-    gear = [Gear(WEAPON, SKILL, fixed.pop("odf", Fraction(0)))]
+    gear = [Gear(WEAPON, FIGHTING, fixed.pop("odf", Fraction(0)))]
     gear += [Gear(ARMOUR, ddf=fixed.pop("ddf"))] if "ddf" in fixed else []
-    guard = fixed.pop("defence", sheet.skills[SKILL].level if rules.combat.defence else None)
+    guard = fixed.pop("defence", sheet.skills[FIGHTING].level if rules.combat.defence else None)
     if guard is not None:
         foe.defence = rules.combat.defence or DEFENCE
         sheet = replace(sheet, skills=sheet.skills | {foe.defence: Skill(guard)})
@@ -153,7 +154,7 @@ def read_foe(rules: Ruleset, line: str, *, files: bool = True) -> Foe:
                     'A fighter is a .toml sheet, or a name and a skill like "Guard: Fair, ODF 2, DDF 1 x3".'
                 )
             name = printable(plain(named[1]))[:190].strip() if named else ""
-            sheet = Sheet(name or "Fighter", skills={SKILL: Skill(parse_trait(rules, parts.pop(0)))})
+            sheet = Sheet(name or "Fighter", skills={FIGHTING: Skill(parse_trait(rules, parts.pop(0)))})
         foe, given = Foe(sheet, count, path=path[1] if path else ""), set[str]()
         for part in parts:
             _read_part(rules, foe, part, given)
@@ -172,5 +173,5 @@ def foe_fighter(rules: Ruleset, foe: Foe) -> Fighter:
             actor = replace(actor, modifiers=actor.modifiers + foe.modifiers, features=foe.features)
         if role in foe.fixed:
             actor = replace(actor, trait=foe.fixed[role], skill=role.title(), default=False)
-        changes[role] = replace(actor, skill="") if actor.skill == SKILL else actor
+        changes[role] = replace(actor, skill="") if actor.skill == FIGHTING else actor
     return replace(fighter, **changes)

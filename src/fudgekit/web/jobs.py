@@ -85,9 +85,9 @@ def _success_words(rules: Ruleset) -> str:
 
 
 def _duel_words(rules: Ruleset) -> str:
-    odds, word = fight_odds(["1, ODF 2, DDF 1"], ["0, ODF 2, DDF 1"], rules=rules), rules.ladder.word
+    odds, word = fight_odds(["1, ODF 3, DDF 1"], ["0, ODF 3, DDF 1"], rules=rules), rules.ladder.word
     length = f", in {float(odds.rounds):.1f} rounds" if odds.rounds else ""
-    return f"{word(1)} wins a duel with {word(0)} {percent(odds.win)}{length}."
+    return f"At ODF 3 and DDF 1, {word(1)} wins a duel with {word(0)} {percent(odds.win)}{length}."
 
 
 _FIGURES = {"contest": contest_words, "success": _success_words, "duel": _duel_words}
@@ -106,5 +106,6 @@ def choice_odds(rules: Ruleset) -> dict[tuple[str, str], tuple[str, dict[int, Fr
         if len({found.get((key, choice), ("",))[0] for choice in choices_of(key)}) == 1 and key != "dice":
             # The same figures several times over would hide that the choice waits on another rule.
             found |= {(key, choice): ("", {}) for choice in choices_of(key)}
-            found[key, ""] = "With the other rules as they are, these give the same odds.", {}
+            where = " in a duel at ODF 3 and DDF 1" * (kind == "duel")
+            found[key, ""] = f"With the other rules as they are, these give the same odds{where}.", {}
     return found

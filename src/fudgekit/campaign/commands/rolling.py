@@ -55,7 +55,7 @@ class Roll(Command, frozen=True, tag="roll"):
         if other and self.against == self.character:
             raise FudgeError(f"{other.name} cannot be its own opponent. Choose another, or give the opponent's level.")
         trait = find(desk.campaign.calls, self.call, "call").trait if self.call else self.trait or SITUATIONAL
-        opposing = self.opponent or (opposing_trait(other.sheet, trait) if other else "")
+        opposing = self.opponent or (opposing_trait(desk.rules, other.sheet, trait) if other else "")
         if desk.gm and character and other and desk.rules.contest.rollers == "one" and not other.sheet.thing:
             first, second = (
                 Contender(one.id, one.player, sum((skill.level for skill in one.sheet.skills.values()), ZERO))

@@ -5,6 +5,7 @@ from msgspec import Struct
 from fudgekit.characters.links import played
 from fudgekit.characters.sheet import Gear, Quality, Sheet
 from fudgekit.rules.character_rules import USUAL
+from fudgekit.rules.numbers import mixed
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_amount, show_trait
 
@@ -58,7 +59,7 @@ def points(rules: Ruleset, sheet: Sheet) -> dict[str, str]:
     else:
         shown = {"Fudge Points": str(sheet.fudge_points)}
     if sheet.experience or not rules.fate.enabled:
-        shown["Experience"] = str(sheet.experience)
+        shown["Experience"] = mixed(sheet.experience)
     if sheet.scale:
         shown["Scale"] = show_amount(rules, sheet.scale)
     return shown

@@ -57,6 +57,11 @@ def is_bare_name(text: str) -> bool:
     return not (has_factor(text) or _QUANTITY.search(text) or DESCRIBED.search(text))
 
 
+def _bare(detail: str) -> str:
+    """Without the punctuation around it. The minus of `-1 Agility` is none."""
+    return re.sub(r"^(?:[ :/.]|-(?![0-9]))++", "", detail).rstrip(" :/.-")
+
+
 def read_gear(draft: Draft, text: str) -> Gear:
     factors: dict[str, Fraction] = {}
 
@@ -78,7 +83,7 @@ def read_gear(draft: Draft, text: str) -> Gear:
     for group in reversed(brackets(name)):
         if factors or not group[0][1:-1].strip(" ,;") or group[0][1:-1].lower() in FLAGS:
             name, details = name[: group.start()] + name[group.end() :], split(group[0][1:-1], "[,;]") + details
-    details = [detail for part in details if (detail := part.strip(" :/.-"))]
+    details = [detail for part in details if (detail := _bare(part))]
     flags = dict(FLAGS[detail.lower()] for detail in details if detail.lower() in FLAGS)
     skill = next((detail for detail in details if re.match("(?i)skill[: ]", detail)), "")
     if not factors and re.search(r"\+[0-9]", text):

@@ -189,6 +189,9 @@ class Levels:
         """Read a word and the numbers that follow it, and return what is left."""
         rules, written = self.rules, word[0]
         level = rules.ladder.level(word["word"])
+        if tail.rstrip(".") in (" +", " -") and accepts(rules, rules.granularity.system, written + tail[1]):
+            reading.remarks.append("A sign after a space was read as part of the level.")
+            written, tail = written + tail[1], ""
         if (figure := _FIGURE.match(tail)) and "/" not in figure[0][:2]:
             given, longer = (figure["bare"] or figure["inside"]).strip(), written + figure[0]
             number = parse_number(given)

@@ -2,6 +2,7 @@
 
 import re
 
+from fudgekit.characters.lookup import campaign_attributes
 from fudgekit.errors import FudgeError, LimitError
 from fudgekit.formats.importing.belongings import DESCRIBED, has_factor, read_gear, read_quality
 from fudgekit.formats.importing.draft import LONGEST_NAME, Draft, Imported, checked_name, clean
@@ -27,7 +28,7 @@ _BANNER = re.compile(r"(?:(?:fudge|fate|core|rpg|character|record|sheet)\b[ :-]*
 _ATTRIBUTES = re.compile(
     "agility|body|brawn|charisma|constitution|coordination|damage capacity|dexterity|endurance|health|intellect|"
     "intelligence|luck|mind|perception|presence|reason(?:ing)?|reflexes|speed|spirit|stamina|strength|toughness|"
-    "will(?:power)?|wisdom|wits"
+    "will(?:power)?|wisdom|wits|agi|cha|con|dex|end|int|per|str|wil|wis"
 )
 
 
@@ -244,9 +245,10 @@ class _Reader:
             self._traits(text)
 
     def _is_rated(self, text: str) -> bool:
-        """Whether it starts like `Sword: Great`."""
-        level = text.partition(":")[2].strip()
-        return self.levels.has_word(level.partition(" ")[0]) and self.levels.is_level(level)
+        """Whether it starts like `Sword: Great` or `Great (+4): Sword`."""
+        before, colon, after = (part.strip() for part in text.partition(":"))
+        levels = (side for side in (before, after) if self.levels.has_word(side.partition(" ")[0]))
+        return bool(colon) and any(map(self.levels.is_level, levels))
 
     def _take_title(self, text: str, line: Line) -> bool:
         """The name is the first line, unless a later one is a Markdown title."""
@@ -364,6 +366,12 @@ class _Reader:
             draft.remark(f"{quoted(reading.name)} is under no heading of its own, and was put among the {kind}.")
         draft.add_trait(kind, reading.name, reading.level, reading.difficulty)
         self.skill = clean(reading.name)
+        if kind == "attributes" and len(short := fold(reading.name)) == 3:
+            for name in campaign_attributes(draft.rules):
+                if fold(name) != short and fold(name).startswith(short):
+                    draft.remark(
+                        f"The rules look for {quoted(name)}. If {quoted(reading.name)} is that, write it in full."
+                    )
         for remark in reading.remarks:
             draft.remark(remark)
         if reading.doubt:
