@@ -58,6 +58,12 @@ class Evening(Served):
     def player(self, name, size=PHONE, **options):
         return self.open(f"{self.away}/join/{self.token_of(name)}", size, **options)
 
+    def new_player(self, gm, name, size=PHONE):
+        """The GM adds the first seat, and its player opens the link."""
+        put(go(gm, "Seats"), "A new player's name", name)
+        press(gm, "Add a seat")
+        return self.open(gm.locator(".seats .link").inner_text(), size)
+
     def rolls(self):
         return [entry for entry in self.log() if entry["type"] == "roll"]
 
@@ -131,6 +137,12 @@ def choose(place, label, value):
         put(place, label, value)
         field(place, label).blur()
     assert answer.value.ok, answer.value.text()
+
+
+def start_sheet(page, name):
+    fill(page, Name=name)
+    with page.expect_navigation():
+        button(page, "Start the sheet").click()
 
 
 def roll(page, trait, dice=None, **options):

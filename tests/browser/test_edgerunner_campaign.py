@@ -1,6 +1,6 @@
 """Edgerunner: contests, shifts, a thing that is made and attacked, aspects and stress."""
 
-from browsing import LAPTOP, PHONE, button, field, fill, go, live, press, put, roll, sees, unfold
+from browsing import LAPTOP, field, fill, go, live, press, put, roll, sees, start_sheet, unfold
 from playwright.sync_api import expect
 
 
@@ -8,12 +8,8 @@ def build(table, gm):
     presets = unfold(go(gm, "Rules"), "Start from a preset")
     presets.get_by_role("radio", name="edgerunner").check()
     press(presets, "Replace all the rules")
-    put(go(gm, "Seats"), "A new player's name", "Jo")
-    press(gm, "Add a seat")
-    juno = table.open(gm.locator(".seats .link").inner_text(), PHONE)
-    fill(juno, Name="Juno")
-    with juno.expect_navigation():
-        button(juno, "Start the sheet").click()
+    juno = table.new_player(gm, "Jo")
+    start_sheet(juno, "Juno")
     for skill, level in (("Hacking", "Good"), ("Driving", "Decent")):
         fill(live(juno).locator("#skills .adder"), Another_skill=skill, Its_level=level)
         press(juno, "Add the skill")

@@ -1,6 +1,6 @@
 """The Edge with deferred rounding, fatigue, pools, a cursed sword and the ring: four against five guards and an ogre."""
 
-from browsing import PHONE, button, choose, fill, go, live, press, put, roll, sees, unfold
+from browsing import button, choose, fill, go, live, press, put, roll, sees, start_sheet, unfold
 from playwright.sync_api import expect
 
 COMPANION = """name = "{}"
@@ -22,12 +22,8 @@ def set_rules(gm):
 
 
 def build_mara(table, gm):
-    put(go(gm, "Seats"), "A new player's name", "Em")
-    press(gm, "Add a seat")
-    mara = table.open(gm.locator(".seats .link").inner_text(), PHONE)
-    fill(mara, Name="Mara")
-    with mara.expect_navigation():
-        button(mara, "Start the sheet").click()
+    mara = table.new_player(gm, "Em")
+    start_sheet(mara, "Mara")
     agility = live(mara).locator("#attributes form", has_text="Agility")
     choose(agility, "Agility", "Great")
     choose(agility, "Pool levels", 2)

@@ -27,9 +27,7 @@ def test_two_nights(empty):
     fill(renaming, Old_word="Good", New_word="Handy")
     press(renaming, "Add or replace")
 
-    put(go(gm, "Seats"), "A new player's name", "Pat")
-    press(gm, "Add a seat")
-    odo = empty.open(gm.locator(".seats .link").inner_text(), LAPTOP)
+    odo = empty.new_player(gm, "Pat", LAPTOP)
     odo.get_by_label("Typed text").fill(PASTED)
     sees(odo, "Brawling Handy, Lock picking Great", within="#import")
     with odo.expect_navigation():

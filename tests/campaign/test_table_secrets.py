@@ -32,20 +32,18 @@ def whisper(game, type, **given):
     return game.submit(GM, {"id": f"secret {game.table.seq}", "type": type} | given)[0]
 
 
+def give_horn(game, id):
+    """An item that hinders its bearer's opponents."""
+    horn = {"character": id, "name": "Horn", "add": True}
+    whisper(game, "edit", part="gear", **horn)
+    whisper(game, "edit", part="effects", values={"affects": "opponents", "value": "-1"}, **horn)
+
+
 def plant(game):
     ann, guard = game.id("Ann"), game.id("Guard 1")
     whisper(game, "add_foes", line="Wraith: 3, ODF 5")
     wraith = game.id("Wraith")
-    whisper(game, "edit", character=wraith, part="gear", name="Horn", add=True)
-    whisper(
-        game,
-        "edit",
-        character=wraith,
-        part="effects",
-        name="Horn",
-        add=True,
-        values={"affects": "opponents", "value": "-1"},
-    )
+    give_horn(game, wraith)
     whisper(game, "roll", character=wraith, trait="2", difficulty="1")
     whisper(game, "roll", character=ann, trait="Notice", difficulty="2", visibility="gm")
     whisper(game, "set_modifier", modifier="-2 curse", hidden=True)
@@ -138,16 +136,7 @@ def test_a_hidden_foe_waits_in_the_wings(games):
     plain, deep = twins = pair(games)
     whisper(deep, "add_foes", line="Wraith: 3")
     wraith = deep.id("Wraith")
-    whisper(deep, "edit", character=wraith, part="gear", name="Horn", add=True)
-    whisper(
-        deep,
-        "edit",
-        character=wraith,
-        part="effects",
-        name="Horn",
-        add=True,
-        values={"affects": "opponents", "value": "-1"},
-    )
+    give_horn(deep, wraith)
     whisper(deep, "set_fight", characters=[wraith])
     assert len({game.refused("pass", game.seat("Ann"), character=game.id("Ann")) for game in twins}) == 1
     for game in twins:

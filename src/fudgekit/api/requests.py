@@ -109,7 +109,9 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
     if situational:
         check_whole(actor, "A situational roll")
     foe = None if opponent is None else read_actor(rules, OPPONENT, opponent, against, theirs, mine, combat)
-    strikes_back = combat and melee and foe and not foe.passive
+    counter = None
+    if combat and melee and mine and theirs and foe and not foe.passive:
+        counter = _counter(rules, request, foe, mine, theirs)
     return Action(
         actor,
         foe,
@@ -119,5 +121,5 @@ def read_action(rules: Ruleset, what: Trait, request: Request) -> Action:
         situational,
         rules.time.track[find_rung(rules, time)] if time else "",
         request.get("longer", False),
-        counter=_counter(rules, request, foe, mine, theirs) if strikes_back and foe and mine and theirs else None,
+        counter=counter,
     )

@@ -17,6 +17,7 @@ from fudgekit.formats.fight_telling import blow_words, strike_roll
 from fudgekit.rules.amending import Amendment, amend_actor
 from fudgekit.rules.exchanges import Exchange, attack, melee
 from fudgekit.rules.fighters import Role
+from fudgekit.rules.performance import VARIANCE
 from fudgekit.rules.rolls import without_secrets
 from fudgekit.rules.ruleset import Ruleset
 from fudgekit.rules.traits import show_trait
@@ -94,7 +95,7 @@ def settle(desk: Desk, bout: Bout, dice: RealDice) -> Bout:
         roll = strike_roll(rules, strike, bout.draws, bout.round)
         open = None
         if character.player and not unseen:
-            rolled = any(draw.purpose == "variance" for draw in roll.draws) or not rules.throw.count
+            rolled = any(draw.purpose == VARIANCE for draw in roll.draws) or not rules.throw.count
             open = replace(shown(without_secrets(roll, rolled), character.name), verdict=WAITING * secret)
         desk.story.rolls.append(Rolled(character.id, shown(roll, character.name), open, "public"))
     levels = {strike.fighter.name: strike.performance.level for strike in exchange.strikes}

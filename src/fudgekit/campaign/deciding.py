@@ -14,13 +14,13 @@ from fudgekit.characters.sheet import Sheet
 from fudgekit.dice.source import RealDice
 from fudgekit.dice.typed import TypedDice
 from fudgekit.errors import FudgeError, LimitError
+from fudgekit.formats.decoding import LONGEST_LIST
 from fudgekit.rules.ruleset import Ruleset
 
 R = TypeVar("R", bound=Record)
 
 Word = Annotated[str, Meta(max_length=200)]
 Text = Annotated[str, Meta(max_length=20_000)]
-LONGEST_LIST = 500
 Words = Annotated[tuple[Word, ...], Meta(max_length=LONGEST_LIST)]
 Faces = Annotated[str, Meta(max_length=2000)]
 

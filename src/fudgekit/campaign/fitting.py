@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from fudgekit.campaign.records import Character
 from fudgekit.campaign.state import Campaign
-from fudgekit.characters.converting import convert_value, map_ratings
+from fudgekit.characters.converting import convert, convert_value
 from fudgekit.characters.sheet import Sheet
 from fudgekit.rules.character_rules import USUAL
 from fudgekit.rules.efforts import effort_classes
@@ -20,7 +20,7 @@ def _fit_sheet(old: Ruleset, new: Ruleset, sheet: Sheet) -> Sheet:
 
     classes, questions = effort_classes(new), new.fatigue.questions
     return replace(
-        map_ratings(sheet, lambda value: convert_value(old, new, value)),
+        convert(old, new, sheet),
         wounds=tuple(Wound(row(one.row), None if one.first is None else row(one.first)) for one in sheet.wounds),
         efforts={
             name: a for name, a in sheet.efforts.items() if not a.effort or a.effort in classes or a.effort.isdecimal()

@@ -137,6 +137,11 @@ class Bout(Record, frozen=True):
     def ids(self) -> tuple[str, ...]:
         return tuple(fighter.name for fighter in self.fighters)
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the GM has still to apply or drop it. A miss that the players have heard of needs neither."""
+        return bool(self.blows) or not self.told
+
 
 class Reply(Struct, frozen=True):
     character: str

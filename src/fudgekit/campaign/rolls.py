@@ -23,7 +23,6 @@ from fudgekit.rules.traits import show_result, show_trait
 
 MOST_DICE_SHOWN = 24
 MOST_WAITING = 50
-OUTCOMES = {"success": "succeeds", "failure": "fails", "win": "wins", "loss": "loses", "tie": "ties"}
 WAITING = "the GM will say"
 
 
@@ -73,11 +72,8 @@ def _judged(roll: Roll, who: str) -> Shown:
         if action.difficulty is not None and not action.time
         else ""
     )
-    verdict = (
-        telling.verdict(roll).replace(",", f"{versus},", 1)
-        if "," in telling.verdict(roll)
-        else telling.verdict(roll) + versus
-    )
+    first, comma, rest = telling.verdict(roll).partition(",")
+    verdict = f"{first}{versus}{comma}{rest}"
     return replace(shown(roll, who), verdict=verdict, outcome=roll.outcome, degree=roll.degree)
 
 
@@ -100,7 +96,7 @@ def outcome_words(roll: Roll) -> str:
     return (
         f"{'lasts' if roll.action.longer else 'takes'} {timing.time.lower()}"
         if timing
-        else OUTCOMES[roll.outcome or "tie"]
+        else telling.VERBS[roll.outcome or "tie"]
     )
 
 

@@ -133,7 +133,7 @@ def open_view(campaign: Campaign, cast: dict[str, Glimpse] | None = None) -> Ope
         fight = replace(fight, members=members) if members else None
     calls = (_open_call(campaign, call) for call in campaign.calls.values())
     templates = {id: one.name for id, one in campaign.characters.items() if one.template}
-    pending = (bout.ids for bout in campaign.bouts.values() if bout.blows or not bout.told)
+    pending = (bout.ids for bout in campaign.bouts.values() if bout.is_waiting)
     waiting = tuple(id for ids in pending if seen.keys() >= set(ids) for id in ids)
     asked = tuple(call for call in calls if call.characters)
     return Open(rules, _open_scene(campaign.scene), seen, fight, asked, templates, waiting)

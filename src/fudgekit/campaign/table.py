@@ -92,18 +92,18 @@ class Table:
             self._viewers = {_digest(own): id for id, own in tokens.items() if own}
         return self._viewers.get(_digest(token))
 
-    def desk(self, author: str, command: Command, campaign: Campaign | None = None) -> Desk:
+    def _desk(self, author: str, command: Command) -> Desk:
         if author != GM and author not in self.campaign.seats:
             raise ForbiddenError("That seat has ended. Ask the GM for a new link.")
         if author != GM and not command.players:
             raise ForbiddenError("Only the GM can do that.")
-        return Desk(campaign or self.campaign, author, command.id, self.seq + 1, RandomDice(self.random), new_token)
+        return Desk(self.campaign, author, command.id, self.seq + 1, RandomDice(self.random), new_token)
 
     def submit(self, author: str, command: Command) -> tuple[Entry, bool]:
         """The command's entry, which is on disk, and whether it is new. A refusal changes nothing."""
         if known := self.store.given(author, command.id):
             return known, False
-        desk = self.desk(author, command)
+        desk = self._desk(author, command)
         if isinstance(command, Undo):
             events, cards = undo(self.store, self.campaign, command.seq)
         else:
@@ -129,7 +129,7 @@ class Table:
         return entry, True
 
     def as_seen(self, viewer: str, entry: Entry) -> dict[str, Any]:
-        return seen_entry(self.store, viewer, entry)
+        return _as_data(viewer, entry, partial(self.store.number, viewer))
 
     def log(self, viewer: str, after: int = 0) -> list[dict[str, Any]]:
         """A page of the viewer's log, after its own `seq` number."""
@@ -139,10 +139,6 @@ class Table:
         """The entries behind such a page, with every audience's card, so pass each through `secrets.card_for`."""
         start = bisect_right(range(1, self.seq + 1), after, key=lambda seq: self.store.number(viewer, seq))
         return self.store.seen(viewer, max(start, 1), most)
-
-
-def seen_entry(store: Store, viewer: str, entry: Entry) -> dict[str, Any]:
-    return _as_data(viewer, entry, partial(store.number, viewer))
 
 
 def whole_log(entries: Iterable[Entry], viewer: str) -> Iterator[dict[str, Any]]:

@@ -68,7 +68,7 @@ def undo(store: Store, campaign: Campaign, seq: int) -> tuple[list[Event], dict[
         raise ClashError(
             "That cannot be undone, because a sheet or the scene would no longer fit the rules. Change it by hand."
         )
-    if after.rules is not campaign.rules and any(bout.blows or not bout.told for bout in after.bouts.values()):
+    if after.rules is not campaign.rules and any(bout.is_waiting for bout in after.bouts.values()):
         raise IllegalMoveError("An exchange is waiting for the GM. Apply or drop it before the rules change.")
     stale = (
         [f"{kind}/{id}/" for kind in ROLLS for id in getattr(after, kind)] if after.rules is not campaign.rules else []

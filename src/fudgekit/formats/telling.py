@@ -20,6 +20,7 @@ from fudgekit.text import counted
 MOST_FACES_SHOWN = 60
 UNUSED = 'no effect: contest.tie_breakers lacks "advantage"'
 FACES = {-1: "[-]", 0: "[ ]", 1: "[+]"}
+VERBS = {"success": "succeeds", "failure": "fails", "win": "wins", "loss": "loses", "tie": "ties"}
 _BREAKERS = {
     "sign": "the sign",
     "skill": "the higher skill",
@@ -78,7 +79,7 @@ def show_performance(rules: Ruleset, actor: Actor, performance: Performance) -> 
 def verdict_words(outcome: str | None, degree: int | None, broken_by: str = "") -> str:
     if outcome is None or degree is None:
         return ""
-    verb = {"success": "succeeds", "failure": "fails", "win": "wins", "loss": "loses", "tie": "ties"}[outcome]
+    verb = VERBS[outcome]
     if broken_by:
         return f"{verb} the tie on {show_breaker(broken_by)}" + (", by 1" if degree else "")
     if outcome == "tie":

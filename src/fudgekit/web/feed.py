@@ -1,5 +1,7 @@
 """The end of one viewer's log, as a screen shows it."""
 
+from collections.abc import Container
+
 from markupsafe import Markup
 from msgspec.structs import replace
 
@@ -20,10 +22,13 @@ def entry_html(room: Room, viewer: str, entry: Entry, undone: bool = False) -> M
     return room.draw(owner, "log.entry", card, speaker, audience, seq, undone)
 
 
-def log_html(room: Room, viewer: str, entries: list[Entry]) -> Markup:
+def undone_among(room: Room, entries: list[Entry]) -> set[int]:
+    return {entry.seq for entry in entries if room.table.store.is_undone(entry.seq)}
+
+
+def log_html(room: Room, viewer: str, entries: list[Entry], undone: Container[int] = ()) -> Markup:
     """Newest first."""
-    undone = room.table.store.is_undone
-    return Markup().join(entry_html(room, viewer, entry, undone(entry.seq)) for entry in reversed(entries))
+    return Markup().join(entry_html(room, viewer, entry, entry.seq in undone) for entry in reversed(entries))
 
 
 class Feed:
@@ -38,8 +43,9 @@ class Feed:
         table = self.room.table
         entries = table.store.seen(self.viewer, table.seq + 1, SHOWN, before=True)
         self.seq, self.latest = table.seq, None
-        self._note([entry for entry in entries if not table.store.is_undone(entry.seq)])
-        return log_html(self.room, self.viewer, entries)
+        undone = undone_among(self.room, entries)
+        self._note([entry for entry in entries if entry.seq not in undone])
+        return log_html(self.room, self.viewer, entries, undone)
 
     def _note(self, entries: list[Entry]) -> list[Card]:
         heard = [(entry, card) for entry in entries if (card := card_for(entry, self.viewer))]
@@ -68,4 +74,4 @@ class Feed:
         words = {"say": " ".join(card.text for card in self._note(entries)[-3:])}
         if len(entries) >= SHOWN or any(entry.undoes for entry in entries):
             return words | {"log": self.whole()}
-        return words | {"more": Markup().join(entry_html(room, viewer, entry) for entry in reversed(entries))}
+        return words | {"more": log_html(room, viewer, entries)}

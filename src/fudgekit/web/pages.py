@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from fudgekit.campaign.commands import parse_seq
 from fudgekit.campaign.story import GM
 from fudgekit.web.drawing import environment
-from fudgekit.web.feed import Feed, log_html
+from fudgekit.web.feed import Feed, log_html, undone_among
 from fudgekit.web.guard import STRANGER
 from fudgekit.web.room import Room, room_of
 from fudgekit.web.screens import Screen, pages_of, regions
@@ -62,7 +62,7 @@ def _history(room: Room, viewer: str, asked: str | None) -> dict[str, Any]:
     after = max(until - LOG_PAGE, first)
     entries = table.entries_after(viewer, after, until - after)
     return {
-        "entries": log_html(room, viewer, entries),
+        "entries": log_html(room, viewer, entries, undone_among(room, entries)),
         "older": after if after > first else 0,
         "newer": until + LOG_PAGE if until < last else 0,
     }

@@ -21,9 +21,9 @@ from fudgekit.campaign.commands import (
     tending,
     together,
 )
-from fudgekit.campaign.deciding import LONGEST_ID, LONGEST_LIST, Command
+from fudgekit.campaign.deciding import LONGEST_ID, Command
 from fudgekit.errors import FudgeError, LimitError
-from fudgekit.formats.decoding import decode, field_types
+from fudgekit.formats.decoding import LONGEST_LIST, decode, field_types
 from fudgekit.text import choose, quoted, slug
 
 

@@ -39,11 +39,11 @@ class Amend(Command, frozen=True, tag="amend"):
 
     def _amendment(self, desk: Desk, character: Character, latest: secrets.Amendable, skill: str) -> Amendment:
         if self.use == "item":
+            # The use is checked first, so that a spent item is named as the cause.
+            use = spending.item_use(without_secrets(character.sheet), self.name, skill)
             if self.name not in latest.offers:
-                # The use is checked first, so that a spent item is named as the cause.
-                spending.item_use(without_secrets(character.sheet), self.name, skill)
                 raise IllegalMoveError(f"{self.name} is not on offer for this roll.")
-            return spending.item_use(without_secrets(character.sheet), self.name, skill)
+            return use
         if self.use not in ("invoke", "reroll"):
             return Amendment(self.use)
         aspects = desk.campaign.scene.aspects

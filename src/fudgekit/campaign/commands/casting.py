@@ -9,7 +9,6 @@ from fudgekit.api.sheets import new_sheet
 from fudgekit.campaign.deciding import Command, Desk, Word, Words, find
 from fudgekit.campaign.records import Ask, Character, Check, Seat
 from fudgekit.campaign.sides import fighter_of
-from fudgekit.campaign.wording import reworded
 from fudgekit.characters.condition import pass_time
 from fudgekit.characters.creating import randomise
 from fudgekit.characters.equipment import without_secrets
@@ -121,7 +120,6 @@ class ImportCharacter(Command, frozen=True, tag="import_character"):
     party: bool = False
     hidden: bool = True
 
-    @reworded()
     def read(self, desk: Desk) -> Imported:
         return import_sheet(desk.rules, self.text, "Unnamed")
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from fudgekit.campaign.deciding import ClashError, Command, Desk, ForbiddenError, Text, Word
 from fudgekit.campaign.records import Character
-from fudgekit.campaign.wording import reworded
+from fudgekit.characters.equipment import change_gear
 from fudgekit.characters.lookup import sure_kind, unlisted_kind
 from fudgekit.characters.sheet import MOST_ENTRIES, Attribute, Gear, Quality, Sheet, Skill, spelling
 from fudgekit.errors import FudgeError, LimitError
@@ -175,7 +175,6 @@ class Edit(Command, frozen=True, tag="edit"):
             raise FudgeError("Give it a name of 1 to 200 characters.")
         return tuple(changed)
 
-    @reworded()
     def edited(self, desk: Desk, sheet: Sheet) -> Sheet:
         rules = desk.rules
         if self.add and self.remove:
@@ -194,9 +193,7 @@ class Edit(Command, frozen=True, tag="edit"):
             effects = self._in_list(desk, gear.effects)
             if len(effects) > 20:
                 raise LimitError("An item may have at most 20 effects.")
-            return replace(
-                sheet, gear=tuple(replace(one, effects=effects) if one is gear else one for one in sheet.gear)
-            )
+            return change_gear(sheet, gear, effects=effects)
         if self.part in ("wounds", "favourites") and not self.remove:
             raise FudgeError("Wounds and favourite effects can only be removed here. Add them by a wound or an effort.")
         held = getattr(sheet, self.part)

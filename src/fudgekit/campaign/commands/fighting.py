@@ -158,7 +158,7 @@ class Exchange(Command, frozen=True, tag="exchange"):
         for bout in desk.campaign.bouts.values():
             secret = any(one.hidden for id in bout.ids if (one := desk.campaign.characters.get(id)))
             if secret == unseen and any(one.id in bout.ids for one in cast):
-                if bout.blows or not bout.told:
+                if bout.is_waiting:
                     raise IllegalMoveError(
                         "The last exchange of these fighters is still open. The GM applies or drops it first."
                     )

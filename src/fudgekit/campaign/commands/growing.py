@@ -12,7 +12,6 @@ from fudgekit.campaign.commands.tending import Effort, Stress
 from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, find
 from fudgekit.campaign.records import Ask, Character
 from fudgekit.campaign.story import Rolled
-from fudgekit.campaign.wording import reworded
 from fudgekit.characters import advancement
 from fudgekit.characters.sheet import Sheet
 from fudgekit.characters.spending import point_name
@@ -65,7 +64,6 @@ class Advance(Command, frozen=True, tag="advance"):
     unlisted: Word = ""
     payment: Literal["experience", "fudge_points", "granted"] = "experience"
 
-    @reworded()
     def advanced(self, desk: Desk) -> Sheet:
         sheet, rules = desk.mine(self.character).sheet, desk.rules
         desk.only_gm(self.payment == "granted", "grant a step")

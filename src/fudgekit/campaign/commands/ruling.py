@@ -4,12 +4,10 @@ import re
 from typing import Annotated, Any
 
 from msgspec import Meta, field
-from msgspec.structs import replace
 
 from fudgekit.campaign.deciding import Command, Desk, Text, Word
 from fudgekit.campaign.fitting import fit
 from fudgekit.campaign.state import Campaign, rules_data, rules_from
-from fudgekit.campaign.wording import reworded
 from fudgekit.characters.advancement import changes
 from fudgekit.errors import FudgeError, IllegalMoveError
 from fudgekit.formats.decoding import all_keys
@@ -46,7 +44,7 @@ def _adopt(desk: Desk, rules: Ruleset, convert: bool) -> None:
     keys = [key for key in after if after[key] != before[key]]
     if not keys:
         raise FudgeError("Those are the rules already.")
-    if any(bout.blows or not bout.told for bout in desk.campaign.bouts.values()):
+    if any(bout.is_waiting for bout in desk.campaign.bouts.values()):
         raise IllegalMoveError("An exchange is waiting for the GM. Apply or drop it before the rules change.")
     new = fit(desk.campaign, rules)
     if (lines := conversions(desk.campaign, new)) and not convert:
@@ -74,7 +72,6 @@ class SetRules(Command, frozen=True, tag="set_rules"):
     values: _Values = field(default_factory=dict)
     convert: bool = False
 
-    @reworded()
     def read(self, desk: Desk) -> Ruleset:
         base = (
             parse_rules(self.text)
@@ -123,10 +120,8 @@ class SetTable(Command, frozen=True, tag="set_table"):
 
     def decide(self, desk: Desk) -> None:
         scene = desk.campaign.scene
-        scene = replace(
-            scene, title=self.title or scene.title, veiled=scene.veiled if self.veiled is None else self.veiled
-        )
-        desk.campaign = replace(desk.campaign, scene=scene)
+        desk.set_scene(title=self.title or scene.title, veiled=scene.veiled if self.veiled is None else self.veiled)
+        scene = desk.campaign.scene
         desk.say(
             f"{scene.title}: outcomes {'wait for the GM' if scene.veiled else 'wait only where a secret applies'}",
             "secret",

@@ -14,7 +14,6 @@ from fudgekit.campaign.deciding import Command, Desk, Faces, Word, Words, check_
 from fudgekit.campaign.rolls import WAITING, has_hidden
 from fudgekit.campaign.sides import at_table
 from fudgekit.campaign.story import Line
-from fudgekit.campaign.wording import reworded
 from fudgekit.characters.lookup import sure_kind
 from fudgekit.characters.rolling import check_can_race, is_standing, sheet_actor
 from fudgekit.errors import FudgeError, IllegalMoveError
@@ -95,7 +94,6 @@ class Race(Command, frozen=True, tag="race"):
     show: Literal["times", "weights"] | None = None
     dice: Annotated[dict[str, Faces], Meta(max_length=100)] = field(default_factory=dict)
 
-    @reworded()
     def runners(self, desk: Desk) -> dict[str, tuple[Actor, records.Character | None]]:
         rules, found = desk.rules, list[tuple[Actor, records.Character | None]]()
         for one in desk.several(self.characters) if self.characters or not self.others else ():

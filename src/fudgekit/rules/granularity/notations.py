@@ -5,7 +5,7 @@ from math import floor
 
 from fudgekit.errors import FudgeError
 from fudgekit.rules.ladder import Ladder
-from fudgekit.rules.numbers import Number, parse_number, signed
+from fudgekit.rules.numbers import Number, mixed, parse_number, signed
 
 
 class Notation:
@@ -31,8 +31,7 @@ class Notation:
 
     def amount(self, value: Number) -> str:
         """A modifier, such as `+1/3`, or `+3 2/3`, which reads better than `+11/3`."""
-        whole, rest = divmod(abs(Fraction(value)), 1)
-        return f"{'-' if value < 0 else '+'}{whole} {rest}" if whole and rest else signed(value)
+        return "+" * (value >= 0) + mixed(Fraction(value))
 
     def bracket(self, ladder: Ladder, level: int, inside: str) -> Fraction | None:
         """The value of `Word [inside]`, or None if this notation has no such brackets."""
